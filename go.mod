@@ -1,0 +1,3 @@
+module github.com/decant/decant
+
+go 1.26.0

@@ -1,0 +1,51 @@
+// Package budget tells giving up, because time or memory ran out, from failing.
+package budget
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// DefaultMemory is the memory budget, in bytes, where none is given.
+const DefaultMemory int64 = 4 << 30
+
+// A MemoryError reports work that was stopped, or never begun, to stay within the memory budget.
+type MemoryError struct {
+	What  string // what would not fit, such as "the formula"
+	Need  int64  // estimated bytes; 0 if not known
+	Limit int64
+}
+
+func (e *MemoryError) Error() string {
+	if e.Need > e.Limit {
+		return fmt.Sprintf("%s would need about %s, over the memory budget of %s", e.What, Bytes(e.Need), Bytes(e.Limit))
+	}
+	return fmt.Sprintf("%s passed the memory budget of %s", e.What, Bytes(e.Limit))
+}
+
+// Spent reports whether err means that a budget ran out, and names the budget in a sentence.
+func Spent(err error) (reason string, spent bool) {
+	if memory, ok := errors.AsType[*MemoryError](err); ok {
+		return memory.Error(), true
+	}
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return "the timeout was reached", true
+	case errors.Is(err, context.Canceled):
+		return "interrupted", true
+	}
+	return "", false
+}
+
+// Bytes formats a size for a person.
+func Bytes(n int64) string {
+	if n < 1<<10 {
+		return fmt.Sprintf("%d B", n)
+	}
+	size, units := float64(n)/(1<<10), []string{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}
+	for size >= 1<<10 {
+		size, units = size/(1<<10), units[1:]
+	}
+	return fmt.Sprintf("%.4g %s", size, units[0])
+}
