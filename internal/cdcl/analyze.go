@@ -1,0 +1,239 @@
+package cdcl
+
+import "slices"
+
+// analysis is the working memory of conflict analysis. All flags are clear between conflicts.
+type analysis struct {
+	flags    []uint8 // by variable
+	analyzed []variable
+	touched  []variable // flagged by minimisation alone
+	clause   []lit
+	levels   []levelInfo
+	stamp    int64
+	keys     []uint64
+}
+
+const (
+	seen      uint8 = 1 << iota // met while resolving
+	removable                   // in the clause, or implied by it
+	poisoned                    // not implied by the clause
+)
+
+// levelInfo describes the clause's literals on one level, if its stamp is current.
+type levelInfo struct {
+	stamp    int64
+	count    int32
+	earliest int32 // trail position
+}
+
+const maxMinimiseDepth = 200
+
+// learn derives the first-UIP clause of a conflict above the root level, jumps back and asserts it.
+func (s *Solver) learn(conflict ref) {
+	a := &s.scratch
+	a.levels = extend(a.levels, s.level()+1)
+	s.resolveToUIP(conflict)
+	s.minimise()
+	clause := a.clause
+	glue := s.countLevels(clause[1:])
+	s.observeGlue(glue)
+	s.bumpAnalyzed()
+	s.clearFlags()
+	id := s.derive(clause, conflict)
+	if len(clause) == 1 {
+		s.backtrack(0)
+		s.establish(clause, id)
+		return
+	}
+	highest := 1
+	for i := 2; i < len(clause); i++ {
+		if s.vars[clause[i].variable()].level > s.vars[clause[highest].variable()].level {
+			highest = i
+		}
+	}
+	clause[1], clause[highest] = clause[highest], clause[1]
+	s.backtrack(int(s.vars[clause[1].variable()].level))
+	c := s.addLearnt(clause, id, glue)
+	if len(clause) == 2 {
+		s.assign(clause[0], c, clause[1])
+	} else {
+		s.assign(clause[0], c, noLit)
+	}
+}
+
+func (s *Solver) addLearnt(lits []lit, id uint64, glue int) ref {
+	c := s.allocate(lits, id)
+	s.set(c, learnt)
+	s.setGlue(c, glue)
+	s.setUsed(c, lifetime(glue))
+	s.clauses = append(s.clauses, c)
+	s.watchClause(c)
+	return c
+}
+
+// resolveToUIP leaves in the scratch clause one literal of the current level, first, and others of lower levels.
+func (s *Solver) resolveToUIP(conflict ref) {
+	a := &s.scratch
+	flags, vars := a.flags, s.vars
+	clause, analyzed := append(a.clause[:0], noLit), a.analyzed
+	level, open, next := int32(s.level()), 0, len(s.trail)
+	s.touch(conflict)
+	for lits := s.lits(conflict); ; {
+		for _, l := range lits {
+			v := l.variable()
+			if flags[v] != 0 || vars[v].level == 0 {
+				continue
+			}
+			flags[v] = seen
+			analyzed = append(analyzed, v)
+			if vars[v].level == level {
+				open++
+			} else {
+				clause = append(clause, l)
+			}
+		}
+		for next--; flags[s.trail[next].variable()] == 0; {
+			next--
+		}
+		if open--; open == 0 {
+			break
+		}
+		v := s.trail[next].variable()
+		if vars[v].other[0] == noLit {
+			s.touch(vars[v].reason)
+		}
+		lits = s.antecedents(v)
+	}
+	clause[0] = s.trail[next].not()
+	a.clause, a.analyzed = clause, analyzed
+}
+
+// touch notes that c took part in a conflict, and lowers its glue if it can.
+func (s *Solver) touch(c ref) {
+	if !s.is(c, learnt) {
+		return
+	}
+	glue := s.glue(c)
+	if glue > coreGlue {
+		glue = min(glue, s.countLevels(s.lits(c))-1)
+		glue = max(glue, 1)
+		s.setGlue(c, glue)
+	}
+	s.setUsed(c, lifetime(glue))
+}
+
+// countLevels counts the levels of assigned literals. All levels of assumptions count as one.
+func (s *Solver) countLevels(lits []lit) int {
+	a := &s.scratch
+	a.stamp++
+	count, assumed := 0, int32(len(s.assumptions))
+	for _, l := range lits {
+		level := s.vars[l.variable()].level
+		if level <= assumed {
+			level = min(level, 1)
+		}
+		if info := &a.levels[level]; info.stamp != a.stamp && level > 0 {
+			info.stamp = a.stamp
+			count++
+		}
+	}
+	return count
+}
+
+// minimise drops the literals of the scratch clause that its other literals imply.
+func (s *Solver) minimise() {
+	a := &s.scratch
+	a.stamp++
+	for _, l := range a.clause[1:] {
+		info := &s.vars[l.variable()]
+		a.flags[l.variable()] |= removable
+		if level := &a.levels[info.level]; level.stamp != a.stamp {
+			*level = levelInfo{a.stamp, 1, info.position}
+		} else {
+			level.count++
+			level.earliest = min(level.earliest, info.position)
+		}
+	}
+	kept := a.clause[:1]
+	for _, l := range a.clause[1:] {
+		if !s.followsFromClause(l.variable(), 0) {
+			kept = append(kept, l)
+		}
+	}
+	a.clause = kept
+}
+
+// followsFromClause reports whether the antecedents of v are all in the scratch clause or follow from it.
+func (s *Solver) followsFromClause(v variable, depth int) bool {
+	a := &s.scratch
+	info := &s.vars[v]
+	// An implied literal has an antecedent on its own level, so an earlier one must be in the clause.
+	level := &a.levels[info.level]
+	if info.reason == noClause || level.stamp != a.stamp || info.position <= level.earliest || depth > maxMinimiseDepth {
+		return false
+	}
+	for _, l := range s.antecedents(v) {
+		u := l.variable()
+		if a.flags[u]&removable != 0 || s.vars[u].level == 0 {
+			continue
+		}
+		if a.flags[u]&poisoned != 0 {
+			return false
+		}
+		a.touched = append(a.touched, u)
+		if !s.followsFromClause(u, depth+1) {
+			a.flags[u] |= poisoned
+			return false
+		}
+		a.flags[u] |= removable
+	}
+	return true
+}
+
+func (s *Solver) clearFlags() {
+	a := &s.scratch
+	for _, v := range a.analyzed {
+		a.flags[v] = 0
+	}
+	for _, v := range a.touched {
+		a.flags[v] = 0
+	}
+	a.analyzed, a.touched = a.analyzed[:0], a.touched[:0]
+}
+
+// decisionsBehind returns the decisions from which the given assigned literals got their values.
+// The result is valid until the next analysis.
+func (s *Solver) decisionsBehind(lits []lit) []lit {
+	a := &s.scratch
+	decisions := a.clause[:0]
+	for next := 0; ; next++ {
+		for _, l := range lits {
+			if v := l.variable(); a.flags[v] == 0 && s.vars[v].level > 0 {
+				a.flags[v] = seen
+				a.analyzed = append(a.analyzed, v)
+			}
+		}
+		if next == len(a.analyzed) {
+			break
+		}
+		if v := a.analyzed[next]; s.vars[v].reason == noClause {
+			decisions, lits = append(decisions, s.trail[s.vars[v].position]), nil
+		} else {
+			lits = s.antecedents(v)
+		}
+	}
+	s.ticks += int64(len(a.analyzed))
+	s.clearFlags()
+	a.clause = decisions
+	return decisions
+}
+
+// explain sets the core for an assumption that the earlier ones made false, in the order of the assumptions.
+func (s *Solver) explain(failed lit) {
+	decisions := s.decisionsBehind([]lit{failed})
+	slices.SortFunc(decisions, func(a, b lit) int { return int(s.vars[a.variable()].level - s.vars[b.variable()].level) })
+	for _, l := range decisions {
+		s.core = append(s.core, l.dimacs())
+	}
+	s.core = append(s.core, failed.dimacs())
+}

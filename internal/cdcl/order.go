@@ -1,0 +1,201 @@
+package cdcl
+
+import "slices"
+
+// order chooses the next variable. The focused mode takes the one bumped last, from a queue;
+// the stable mode the one with the highest decaying score, from a heap.
+// Only the structure of the current mode tracks which variables are unassigned.
+type order struct {
+	stable bool
+
+	links  []link
+	stamps []uint64 // by variable; they rise towards the newest
+	newest variable
+	cursor variable // every newer variable is assigned
+	clock  uint64
+
+	scores    []float64
+	heap      []variable // holds at least the unassigned variables
+	places    []int32    // by variable: 1 + its index in the heap, or 0
+	increment float64
+}
+
+type link struct{ older, newer variable }
+
+// enlist adds the variables from first to below n.
+func (s *Solver) enlist(first, n int) {
+	s.links, s.stamps = extend(s.links, n), extend(s.stamps, n)
+	s.scores, s.places = extend(s.scores, n), extend(s.places, n)
+	fresh := make([]variable, n-first)
+	for i := range fresh {
+		fresh[i] = variable(first + i)
+	}
+	if s.opts.Seed != 0 {
+		s.random.Shuffle(len(fresh), func(i, j int) { fresh[i], fresh[j] = fresh[j], fresh[i] })
+	}
+	for _, v := range fresh {
+		s.enqueue(v)
+		s.scores[v] = 1 - 1/float64(s.clock)
+		if s.stable {
+			s.insert(v)
+		}
+	}
+	s.cursor = s.newest
+}
+
+func (o *order) enqueue(v variable) {
+	o.links[v] = link{older: o.newest}
+	o.links[o.newest].newer = v
+	o.newest = v
+	o.clock++
+	o.stamps[v] = o.clock
+}
+
+func (o *order) dequeue(v variable) {
+	l := o.links[v]
+	o.links[l.older].newer, o.links[l.newer].older = l.newer, l.older
+	if o.newest == v {
+		o.newest = l.older
+	}
+	if o.cursor == v {
+		o.cursor = l.older
+	}
+}
+
+// release makes the variables of literals that were unassigned available again.
+func (o *order) release(lits []lit) {
+	if o.stable {
+		for _, l := range lits {
+			if v := l.variable(); o.places[v] == 0 {
+				o.insert(v)
+			}
+		}
+		return
+	}
+	cursor, stamp := o.cursor, o.stamps[o.cursor]
+	for _, l := range lits {
+		if v := l.variable(); o.stamps[v] > stamp {
+			cursor, stamp = v, o.stamps[v]
+		}
+	}
+	o.cursor = cursor
+}
+
+// nextVariable returns the first unassigned variable in the order, or 0 if there is none.
+func (s *Solver) nextVariable() variable {
+	if !s.stable {
+		v := s.cursor
+		for v != 0 && s.values[v.lit()] != 0 {
+			v = s.links[v].older
+		}
+		s.cursor = v
+		return v
+	}
+	for len(s.heap) > 0 {
+		if v := s.heap[0]; s.values[v.lit()] == 0 {
+			return v
+		}
+		s.pop()
+	}
+	return 0
+}
+
+func (o *order) precedes(u, v variable) bool {
+	if o.stable {
+		return o.scores[u] > o.scores[v]
+	}
+	return o.stamps[u] > o.stamps[v]
+}
+
+// setMode changes the mode, on the root level.
+func (s *Solver) setMode(stable bool) {
+	s.stable, s.cursor = stable, s.newest
+	s.heap = s.heap[:0]
+	clear(s.places)
+	for v := s.newest; stable && v != 0; v = s.links[v].older {
+		if s.values[v.lit()] == 0 {
+			s.insert(v)
+		}
+	}
+}
+
+// bumpAnalyzed brings forward the variables of the last conflict, which are all still assigned.
+func (s *Solver) bumpAnalyzed() {
+	a := &s.scratch
+	if s.stable {
+		for _, v := range a.analyzed {
+			s.scores[v] += s.increment
+			if place := s.places[v]; place != 0 {
+				s.siftUp(v, int(place-1))
+			}
+		}
+		if s.increment /= s.tune.decay; s.increment > 1e150 {
+			for v := range s.scores {
+				s.scores[v] /= s.increment
+			}
+			s.increment = 1
+		}
+		return
+	}
+	if s.clock+uint64(len(a.analyzed)) >= 1<<32 {
+		s.restamp()
+	}
+	keys := a.keys[:0]
+	for _, v := range a.analyzed {
+		keys = append(keys, s.stamps[v]<<32|uint64(v))
+	}
+	slices.Sort(keys)
+	for _, key := range keys {
+		s.dequeue(variable(key))
+		s.enqueue(variable(key))
+	}
+	a.keys = keys
+}
+
+// restamp renumbers the queue, so that a stamp and a variable keep fitting in one sort key.
+func (o *order) restamp() {
+	o.clock = uint64(len(o.links))
+	for v, stamp := o.newest, o.clock; v != 0; v, stamp = o.links[v].older, stamp-1 {
+		o.stamps[v] = stamp
+	}
+}
+
+func (o *order) insert(v variable) {
+	o.heap = append(o.heap, v)
+	o.siftUp(v, len(o.heap)-1)
+}
+
+func (o *order) siftUp(v variable, i int) {
+	heap, score := o.heap, o.scores[v]
+	for i > 0 {
+		parent := heap[(i-1)/2]
+		if o.scores[parent] >= score {
+			break
+		}
+		heap[i], o.places[parent] = parent, int32(i+1)
+		i = (i - 1) / 2
+	}
+	heap[i], o.places[v] = v, int32(i+1)
+}
+
+func (o *order) pop() {
+	last := len(o.heap) - 1
+	o.places[o.heap[0]] = 0
+	v, heap, scores := o.heap[last], o.heap[:last], o.scores
+	o.heap = heap
+	if last == 0 {
+		return
+	}
+	i, score := 0, scores[v]
+	for child := 1; child < last; child = 2*i + 1 {
+		if child+1 < last && scores[heap[child+1]] > scores[heap[child]] {
+			child++
+		}
+		if scores[heap[child]] <= score {
+			break
+		}
+		heap[i], o.places[heap[child]] = heap[child], int32(i+1)
+		i = child
+	}
+	heap[i], o.places[v] = v, int32(i+1)
+}

@@ -1,0 +1,75 @@
+package cdcl
+
+// phases choose the value of a decision. Each table is by variable: 1 true, -1 false, 0 no opinion.
+type phases struct {
+	preferred []int8 // the caller's hints
+	saved     []int8 // the last value
+	target    []int8 // on the longest trail without a conflict since the last rephasing
+	best      []int8 // the same, since rephasing last went back to it
+
+	targetSize, bestSize int
+}
+
+func (p *phases) prefer(l lit) {
+	v := l.variable()
+	p.preferred[v], p.saved[v], p.target[v] = l.sign(), l.sign(), 0
+}
+
+// phase returns the literal of v to decide.
+func (s *Solver) phase(v variable) lit {
+	value := s.saved[v]
+	if s.stable && s.target[v] != 0 {
+		value = s.target[v]
+	}
+	if value > 0 {
+		return v.lit()
+	}
+	return v.lit().not()
+}
+
+// recordTarget remembers the levels below a conflict, if they are the longest trail yet.
+func (s *Solver) recordTarget() {
+	consistent := s.trail[:s.levels[s.level()-1]]
+	if len(consistent) > s.targetSize {
+		s.targetSize = len(consistent)
+		copyPhases(s.target, consistent)
+	}
+	if len(consistent) > s.bestSize {
+		s.bestSize = len(consistent)
+		copyPhases(s.best, consistent)
+	}
+}
+
+func copyPhases(table []int8, lits []lit) {
+	for _, l := range lits {
+		table[l.variable()] = l.sign()
+	}
+}
+
+// rephase resets the saved phases, in turn to the best, the preferred, the best and the opposite ones.
+func (s *Solver) rephase() {
+	switch s.stats.Rephasings % 4 {
+	case 1:
+		copy(s.saved, s.preferred)
+	case 3:
+		for v, value := range s.preferred {
+			if s.saved[v] = value; value == 0 {
+				s.saved[v] = 1
+			}
+		}
+	default:
+		for v, value := range s.best {
+			if value != 0 {
+				s.saved[v] = value
+			}
+		}
+		s.bestSize = 0
+	}
+	s.forgetTarget()
+	s.stats.Rephasings++
+}
+
+func (p *phases) forgetTarget() {
+	clear(p.target)
+	p.targetSize = 0
+}

@@ -1,0 +1,64 @@
+package cdcl
+
+// search runs until it has an answer or is interrupted. Assumption i is decided on level i+1.
+func (s *Solver) search() Status {
+	for !s.unsat {
+		if s.interrupted() {
+			return Unknown
+		}
+		if s.level() == 0 {
+			if !s.propagateRoot() {
+				break
+			}
+		} else if conflict := s.propagate(); conflict != noClause {
+			s.stats.Conflicts++
+			if s.stable {
+				s.recordTarget()
+			}
+			s.learn(conflict)
+			continue
+		}
+		switch {
+		case s.maintenanceDue():
+			s.backtrack(0)
+			s.maintain()
+		case s.level() < len(s.assumptions):
+			switch l := s.assumptions[s.level()]; s.values[l] {
+			case 0:
+				s.decide(l)
+			case 1:
+				s.newLevel()
+			default:
+				s.explain(l)
+				return Unsat
+			}
+		default:
+			v := s.nextVariable()
+			if v == 0 {
+				s.saveModel()
+				if s.stable {
+					s.forgetTarget()
+				}
+				return Sat
+			}
+			if s.restartDue() {
+				s.restart(v)
+				continue
+			}
+			s.stats.Decisions++
+			s.decide(s.phase(v))
+		}
+	}
+	return Unsat
+}
+
+// restart keeps the assumptions, and the decisions that would be made again before next.
+func (s *Solver) restart(next variable) {
+	level := len(s.assumptions)
+	for level < s.level() && s.precedes(s.trail[s.levels[level]].variable(), next) {
+		level++
+	}
+	s.backtrack(level)
+	s.stats.Restarts++
+	s.scheduleRestart()
+}

@@ -1,0 +1,109 @@
+package cdcl
+
+import "slices"
+
+// Each clause is watched by its first two literals. Once the trail is propagated, a watched literal
+// is false only if the clause has a true literal on the same or a lower level. An assignment breaks
+// this, propagate restores it, and backtracking keeps it.
+
+// A watch spares a visit to its clause when the blocker, another literal of the clause, is true.
+// A binary clause is never visited: the blocker is all the rest of it.
+type watch struct {
+	blocker lit
+	tagged  uint32 // a ref, with binaryFlag if it has two literals
+}
+
+const binaryFlag = 1 << 31
+
+func (w watch) binary() bool { return w.tagged&binaryFlag != 0 }
+func (w watch) clause() ref  { return ref(w.tagged &^ binaryFlag) }
+
+// watchTable keeps all lists in one pool. A list that outgrows its room moves to the end.
+type watchTable struct {
+	pool     []watch
+	lists    []span // by literal
+	deferred []deferredWatch
+}
+
+type span struct{ start, size, room uint32 }
+
+type deferredWatch struct {
+	on lit
+	watch
+}
+
+func (t *watchTable) of(l lit) []watch {
+	list := t.lists[l]
+	return t.pool[list.start : list.start+list.size]
+}
+
+func (t *watchTable) push(l lit, w watch) {
+	list := &t.lists[l]
+	if list.size == list.room {
+		start, room := len(t.pool), max(4, 2*list.room)
+		t.pool = extend(t.pool, start+int(room))
+		copy(t.pool[start:], t.of(l))
+		list.start, list.room = uint32(start), room
+	}
+	t.pool[list.start+list.size] = w
+	list.size++
+}
+
+func (s *Solver) watchClause(c ref) {
+	lits, tagged := s.lits(c), uint32(c)
+	if len(lits) == 2 {
+		tagged |= binaryFlag
+	}
+	s.watches.push(lits[0], watch{lits[1], tagged})
+	s.watches.push(lits[1], watch{lits[0], tagged})
+}
+
+func (s *Solver) unwatchClause(c ref) {
+	for _, l := range s.lits(c)[:2] {
+		list := s.watches.of(l)
+		i := slices.IndexFunc(list, func(w watch) bool { return w.clause() == c })
+		copy(list[i:], list[i+1:])
+		s.watches.lists[l].size--
+		s.ticks += int64(1 + len(list)/8)
+	}
+}
+
+// rewatch lays the lists out afresh, binary clauses first. If interrupted, it leaves them stale.
+func (s *Solver) rewatch() {
+	s.stale = true
+	t := &s.watches
+	clear(t.lists)
+	for _, c := range s.clauses {
+		if s.ticks++; s.interrupted() {
+			return
+		}
+		lits := s.lits(c)
+		t.lists[lits[0]].room++
+		t.lists[lits[1]].room++
+	}
+	var end uint32
+	for i := range t.lists {
+		list := &t.lists[i]
+		if list.room > 0 {
+			list.room += list.room/4 + 2
+		}
+		list.start = end
+		end += list.room
+	}
+	if int(end) > cap(t.pool) {
+		t.pool = make([]watch, end, end+end/2)
+	}
+	t.pool = t.pool[:end]
+	for _, binary := range [...]bool{true, false} {
+		for _, c := range s.clauses {
+			if (s.size(c) == 2) != binary {
+				continue
+			}
+			if s.ticks++; s.interrupted() {
+				return
+			}
+			s.watchClause(c)
+		}
+	}
+	s.stale = false
+}
