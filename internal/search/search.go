@@ -1,0 +1,287 @@
+package search
+
+import (
+	"context"
+	"iter"
+	"math"
+	"slices"
+)
+
+// An Algorithm is an order in which to visit states.
+type Algorithm int
+
+// The algorithms.
+const (
+	BFS   Algorithm = iota // finds a shortest plan, and never looks at the bound
+	DFS                    // finds some plan, trying the most promising move first
+	AStar                  // finds a shortest plan, guided by the bound
+)
+
+// String returns the algorithm's name as an engine.
+func (a Algorithm) String() string { return [...]string{"bfs", "dfs", "astar"}[a] }
+
+// Options configure a search.
+type Options struct {
+	Algorithm Algorithm
+	MaxSteps  *int         // look only for plans of at most so many moves
+	Memory    *Memory      // nil means a default budget of its own
+	Progress  func(Result) // called when the lower bound rises, and now and then between
+}
+
+// An Outcome is what a search has shown.
+type Outcome int
+
+// The outcomes.
+const (
+	Open       Outcome = iota // nothing yet, beyond the lower bound
+	Found                     // there is a plan
+	NoneWithin                // no plan has the length asked for; nothing is known of others
+	Exhausted                 // there is no plan at all
+)
+
+// A Result is the state of a search.
+type Result struct {
+	Outcome    Outcome
+	Path       []State // if Found: the start, then the state after each move
+	LowerBound int     // no plan is shorter
+	States     int64   // distinct states stored
+}
+
+// Run searches to the end. With an error, which is the context's or a budget.MemoryError, it returns what was proved so far.
+func Run(ctx context.Context, space Space, options Options) (Result, error) {
+	s := New(space, options)
+	defer s.Close()
+	return s.Advance(ctx, math.MaxInt)
+}
+
+const (
+	// maxBound keeps a depth plus a bound within 32 bits. Lowering a bound keeps it true.
+	maxBound = 1 << 30
+	// progressEvery is the most expansions between two reports.
+	progressEvery = 1 << 14
+)
+
+// A Search is a search that can be advanced a little at a time, and inspected afterwards.
+type Search struct {
+	space   Space
+	ranker  Ranker // nil if the space is none
+	options Options
+	limit   int
+	account account
+
+	seen     table
+	waiting  frontier // of DFS and A*
+	next     int      // BFS expands states in the order of their numbers
+	children []entry  // of the state that DFS is expanding
+	expanded int
+
+	outcome    Outcome
+	goal       int
+	lowerBound int
+	cut        bool // the limit kept some state out, so running dry does not show that there is no plan
+	err        error
+}
+
+// New returns a search that has done no work yet.
+func New(space Space, options Options) *Search {
+	s := &Search{space: space, options: options, limit: math.MaxInt, account: account{memory: options.Memory}}
+	s.ranker, _ = space.(Ranker)
+	if options.MaxSteps != nil {
+		s.limit = *options.MaxSteps
+	}
+	if options.Memory == nil {
+		s.account.memory = NewMemory(0)
+	}
+	s.waiting.width = 1
+	return s
+}
+
+// Close gives the search's memory back to its budget. The search must not be used afterwards.
+func (s *Search) Close() {
+	s.seen, s.waiting = table{}, frontier{}
+	s.account.close()
+}
+
+// Advance expands at most so many more states. After an error the search cannot go on.
+func (s *Search) Advance(ctx context.Context, expansions int) (Result, error) {
+	var parent, depth int
+	visit := func(next State) {
+		if s.outcome == Open && s.err == nil {
+			s.err = s.reach(ctx, next, parent, depth)
+		}
+	}
+	if s.seen.slots == nil && s.err == nil {
+		start := s.space.Start()
+		s.seen.rows.width = len(start) + 1
+		s.err = s.seen.resize(ctx, &s.account, firstSlotBits)
+		visit(start)
+	}
+	for ; expansions > 0 && s.outcome == Open && s.err == nil; expansions-- {
+		if s.err = ctx.Err(); s.err != nil {
+			break
+		}
+		proved := s.lowerBound
+		var ok bool
+		if parent, ok = s.choose(); !ok {
+			break
+		}
+		if s.options.Progress != nil && (s.lowerBound > proved || s.expanded%progressEvery == 0) {
+			s.options.Progress(s.result())
+		}
+		s.expanded++
+		_, depth = s.seen.link(parent)
+		depth++
+		s.space.Successors(s.seen.state(parent), visit)
+	}
+	return s.result(), s.err
+}
+
+// reach records that state is depth moves from the start by way of parent, unless a way as short is known.
+func (s *Search) reach(ctx context.Context, state State, parent, depth int) error {
+	algorithm := s.options.Algorithm
+	id, place := s.seen.find(state)
+	if id >= 0 {
+		// Under a limit DFS must go back to a state that it reaches sooner: more of the limit is left from there.
+		reopens := algorithm == AStar || algorithm == DFS && s.options.MaxSteps != nil
+		if _, known := s.seen.link(id); !reopens || known <= depth {
+			return nil
+		}
+	}
+	bound := 0
+	if algorithm != BFS {
+		if bound = s.space.Bound(state); bound == Dead {
+			return nil
+		}
+		bound = min(max(bound, 0), maxBound)
+	}
+	if depth == 0 {
+		s.lowerBound = bound
+	}
+	if depth+bound > s.limit {
+		s.cut = true
+		return nil
+	}
+	if id < 0 {
+		var err error
+		if id, err = s.seen.add(ctx, &s.account, state, place); err != nil {
+			return err
+		}
+	}
+	s.seen.setLink(id, parent, depth)
+	switch {
+	case algorithm == AStar:
+		return s.waiting.pushHeap(&s.account, entry{uint32(depth + bound), uint32(depth), uint32(id)})
+	case bound == 0 && s.space.Goal(state):
+		s.outcome, s.goal = Found, id
+	case algorithm == DFS:
+		if s.ranker != nil {
+			bound = s.ranker.Rank(state)
+		}
+		s.children = append(s.children, entry{uint32(bound), uint32(depth), uint32(id)})
+	}
+	return nil
+}
+
+// choose returns the state to expand next, or ends the search.
+func (s *Search) choose() (id int, ok bool) {
+	switch s.options.Algorithm {
+	case BFS:
+		id, ok = s.chooseOldest()
+	case DFS:
+		id, ok = s.chooseNewest()
+	case AStar:
+		id, ok = s.chooseBest()
+	}
+	if !ok && s.outcome == Open && s.err == nil {
+		s.outcome = Exhausted
+		if s.cut {
+			s.outcome, s.lowerBound = NoneWithin, max(s.lowerBound, s.limit+1)
+		}
+	}
+	return id, ok
+}
+
+func (s *Search) chooseOldest() (int, bool) {
+	if s.next == s.seen.len() {
+		return 0, false
+	}
+	// Every state this deep has been seen, and none was a goal.
+	_, depth := s.seen.link(s.next)
+	s.lowerBound = depth + 1
+	s.next++
+	return s.next - 1, true
+}
+
+func (s *Search) chooseNewest() (int, bool) {
+	slices.SortStableFunc(s.children, func(a, b entry) int { return int(b.priority) - int(a.priority) })
+	for _, child := range s.children {
+		if s.err = s.waiting.push(&s.account, child); s.err != nil {
+			return 0, false
+		}
+	}
+	s.children = s.children[:0]
+	for s.waiting.len > 0 {
+		if e := s.waiting.pop(); !s.stale(e) {
+			return int(e.id), true
+		}
+	}
+	return 0, false
+}
+
+func (s *Search) chooseBest() (int, bool) {
+	for s.waiting.len > 0 {
+		e := s.waiting.popHeap()
+		if s.stale(e) {
+			continue
+		}
+		// Some state of a shortest plan always waits at its true depth, so the least priority is a lower bound.
+		s.lowerBound = max(s.lowerBound, int(e.priority))
+		if e.priority == e.depth && s.space.Goal(s.seen.state(int(e.id))) {
+			s.outcome, s.goal = Found, int(e.id)
+			break
+		}
+		return int(e.id), true
+	}
+	return 0, false
+}
+
+func (s *Search) stale(e entry) bool {
+	_, depth := s.seen.link(int(e.id))
+	return depth < int(e.depth)
+}
+
+func (s *Search) result() Result {
+	result := Result{Outcome: s.outcome, LowerBound: s.lowerBound, States: int64(s.seen.len())}
+	if s.outcome == Found {
+		result.Path = s.pathTo(s.goal)
+	}
+	return result
+}
+
+// pathTo copies the states out of the table, so that a path does not keep the table alive.
+func (s *Search) pathTo(id int) []State {
+	_, depth := s.seen.link(id)
+	width := len(s.seen.state(id))
+	path, words := make([]State, 0, depth+1), make(State, 0, (depth+1)*width)
+	for ; ; id, _ = s.seen.link(id) {
+		words = append(words, s.seen.state(id)...)
+		path = append(path, words[len(words)-width:len(words):len(words)])
+		if id == 0 {
+			slices.Reverse(path)
+			return path
+		}
+	}
+}
+
+// Visited yields each stored state with the fewest moves in which it was reached, the start first.
+// Once BFS is Exhausted these are all the reachable states. Once DFS or A* is, they lack only what lies behind a Dead
+// bound; with NoneWithin they are the states whose depth plus bound is within the limit. The states must not be changed.
+func (s *Search) Visited() iter.Seq2[State, int] {
+	return func(yield func(State, int) bool) {
+		for id := range s.seen.len() {
+			if _, depth := s.seen.link(id); !yield(s.seen.state(id), depth) {
+				return
+			}
+		}
+	}
+}

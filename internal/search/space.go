@@ -1,0 +1,30 @@
+// Package search finds plans by visiting states: breadth first, depth first, or by A*.
+// It knows no puzzle. A puzzle is a [Space], which packs each state into a few words.
+package search
+
+import "math"
+
+// A State is a packed state. All states of one space have the same length, and two are the same state only if they are equal.
+type State []uint64
+
+// Dead is the bound of a state from which no goal can be reached.
+const Dead = math.MaxInt
+
+// A Space is a graph of states. A search calls it from one goroutine, and it must not change or keep the states that it is given.
+type Space interface {
+	// Start returns the first state.
+	Start() State
+	// Successors calls visit with the state after each move from s, in an order that depends only on s.
+	// The state is valid until visit returns. Visit may call Goal, Bound and Rank.
+	Successors(s State, visit func(next State))
+	// Goal reports whether a plan may end in s.
+	Goal(s State) bool
+	// Bound returns at most the number of moves from s to a goal. It may always be 0.
+	Bound(s State) int
+}
+
+// A Ranker is a space that knows better than its bound which states look promising.
+type Ranker interface {
+	// Rank orders the states that depth-first search tries, lowest first. It has no bearing on verdicts.
+	Rank(s State) int
+}
