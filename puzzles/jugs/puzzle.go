@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/decant/decant/model"
 )
 
 const (
@@ -22,7 +24,9 @@ type Puzzle struct {
 }
 
 // A Goal is an [Any], a [Total] or an [Each].
-type Goal interface{ isGoal() }
+type Goal interface {
+	met(jugs []model.Int) model.Bool
+}
 
 // Any is the goal that some jug holds this amount.
 type Any int
@@ -35,10 +39,6 @@ type Each []int
 
 // Free marks a jug whose amount does not matter to an [Each] goal.
 const Free = -1
-
-func (Any) isGoal()   {}
-func (Total) isGoal() {}
-func (Each) isGoal()  {}
 
 // An Action is a kind of move.
 type Action string
@@ -83,10 +83,7 @@ func (p Puzzle) Validate() error {
 			return fmt.Errorf("jug %d has capacity %d, over the limit of %d", i+1, capacity, maxCapacity)
 		}
 	}
-	start := p.Start
-	if start == nil {
-		start = make([]int, len(p.Capacities))
-	}
+	start := p.start()
 	if err := p.validateState("start", start); err != nil {
 		return err
 	}
@@ -99,6 +96,13 @@ func (p Puzzle) Validate() error {
 		}
 	}
 	return p.validateGoal()
+}
+
+func (p Puzzle) start() []int {
+	if p.Start == nil {
+		return make([]int, len(p.Capacities))
+	}
+	return p.Start
 }
 
 func (p Puzzle) validateState(name string, amounts []int) error {

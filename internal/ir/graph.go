@@ -1,0 +1,314 @@
+// Package ir holds expressions as a graph of interned nodes, and the evaluator that defines what they mean.
+//
+// Every operator here is total. Package model keeps track of undefined values, so nothing below it has to.
+// A node's operands come before it, equal nodes are one node, and no node ever changes.
+//
+// Certificates for a user's System are tied to the nodes that the builders make. A change to a builder's
+// simplifications therefore needs a new certificate version; pinned hashes in the checker's tests guard this.
+package ir
+
+import (
+	"errors"
+	"math"
+	"slices"
+)
+
+// Limit bounds the magnitude of every integer node, and of every partial sum of a linear node.
+// It leaves room to add any four such values without overflow.
+const Limit = math.MaxInt >> 2
+
+// ErrOverflow reports an expression that could pass [Limit].
+var ErrOverflow = errors.New("integer overflow: an expression can leave the supported range of ±2^61")
+
+// A Ref names a node, or the negation of a Boolean node. A Boolean Ref is also the integer 0 or 1.
+type Ref int32
+
+// The Boolean constants, in every graph.
+const (
+	False Ref = 0
+	True  Ref = 1
+)
+
+// RefOf returns the Ref of the node with the given ID.
+func RefOf(id int) Ref { return Ref(id << 1) }
+
+// ID returns the node's dense index, below [Graph.Len].
+func (r Ref) ID() int { return int(r >> 1) }
+
+// Not negates a Boolean.
+func (r Ref) Not() Ref { return r ^ 1 }
+
+// Negated reports whether r is the negation of its node.
+func (r Ref) Negated() bool { return r&1 != 0 }
+
+// Node returns r without its negation.
+func (r Ref) Node() Ref { return r &^ 1 }
+
+// An Op is a node's operator. The comments say how it reads Args, Data and K.
+type Op uint8
+
+// The operators. Those from OpAnd on are Boolean; constants and variables may be either.
+const (
+	OpConst   Op = iota // K
+	OpVar               // the variable with index K
+	OpLinear            // K + Σ Data[i]·Args[i]; Args ascend, and none is constant or negated
+	OpMul               // Args[0]·Args[1]
+	OpDiv               // Args[0]/Args[1], truncated; 0 if Args[1] is 0
+	OpMod               // the remainder of OpDiv; 0 if Args[1] is 0
+	OpAbs               // |Args[0]|
+	OpMin               // the least of Args
+	OpMax               // the greatest of Args
+	OpIf                // Args[1] if Args[0], else Args[2]
+	OpElement           // Args[1:][Args[0]], with the index clamped into range
+
+	OpAnd // all of Args; a disjunction is a negated conjunction of negations
+	OpIff // Args[0] = Args[1], both Boolean
+	OpLe  // Args[0] ≤ K; a linear operand has no constant, coprime coefficients, and a positive first one
+	OpEq  // Args[0] = K; likewise
+	OpIn  // Args[0] lies in [Graph.Set]
+
+	OpAllDifferent // no two of Args are equal
+	OpTable        // Args equal one of [Graph.Rows]
+	OpRegular      // [Graph.Automaton] accepts Args
+	OpCumulative   // for [Graph.Tasks]: nothing is negative but starts, and demands never sum to more than the capacity
+	OpNoOverlap    // for [Graph.Tasks]: no duration is negative, and no two tasks share a moment
+	OpCircuit      // i -> Args[i] is one cycle through 0..len(Args)-1
+	OpInverse      // the [Graph.Halves] are permutations of 0..K-1, each the other's inverse
+	OpLex          // the first of [Graph.Halves] is lexicographically before the second, or equal if Data[0] is 0
+	OpCardinality  // Data[i] occurs in the first of [Graph.Halves] as often as the second's i-th says
+)
+
+// IsGlobal reports whether op is a global constraint.
+func (op Op) IsGlobal() bool { return op >= OpAllDifferent }
+
+type span struct{ start, size uint32 }
+
+type node struct {
+	op         Op
+	boolean    bool
+	hash       uint32
+	k, lo, hi  int
+	args, data span
+}
+
+type variable struct {
+	name   string
+	ref    Ref
+	hinted bool
+	hint   int
+	holey  Domain // nil if the node's bounds say it all
+}
+
+// A Graph owns nodes and variables. Any number of goroutines may read it while none builds on it.
+type Graph struct {
+	nodes []node
+	args  []Ref
+	data  []int
+	vars  []variable
+	table []int32 // open addressing over node IDs; 0 is free, as node 0 is never looked up
+	err   error
+	terms []term // scratch for linear forms
+}
+
+// NewGraph returns a graph that holds only the Boolean constants.
+func NewGraph() *Graph {
+	return &Graph{nodes: []node{{op: OpConst, boolean: true}}, table: make([]int32, 64)}
+}
+
+// Clone returns a graph that can be built on apart from g, and in which g's Refs mean the same.
+func (g *Graph) Clone() *Graph {
+	// Nodes never change, so they are shared until the clone appends.
+	return &Graph{
+		nodes: slices.Clip(g.nodes), args: slices.Clip(g.args), data: slices.Clip(g.data),
+		vars: slices.Clone(g.vars), table: slices.Clone(g.table), err: g.err,
+	}
+}
+
+// Err returns the first failure of a builder. After one, what the builders returned is meaningless,
+// so whoever builds on a graph must check Err before giving an answer.
+func (g *Graph) Err() error { return g.err }
+
+// TakeErr returns and forgets the failure, for a caller that drops what was built.
+func (g *Graph) TakeErr() error {
+	err := g.err
+	g.err = nil
+	return err
+}
+
+func (g *Graph) overflow() Ref {
+	g.err = ErrOverflow
+	return False
+}
+
+// Len returns the number of nodes.
+func (g *Graph) Len() int { return len(g.nodes) }
+
+// Op returns the operator of r's node.
+func (g *Graph) Op(r Ref) Op { return g.nodes[r.ID()].op }
+
+// K returns the constant of r's node.
+func (g *Graph) K(r Ref) int { return g.nodes[r.ID()].k }
+
+// Args returns the operands of r's node. The caller must not change them.
+func (g *Graph) Args(r Ref) []Ref { return within(g.args, g.nodes[r.ID()].args) }
+
+// Data returns the integers of r's node. The caller must not change them.
+func (g *Graph) Data(r Ref) []int { return within(g.data, g.nodes[r.ID()].data) }
+
+func within[T any](arena []T, s span) []T { return arena[s.start : s.start+s.size : s.start+s.size] }
+
+// IsBool reports whether r is a Boolean.
+func (g *Graph) IsBool(r Ref) bool { return g.nodes[r.ID()].boolean }
+
+// Bounds returns bounds on r that hold whatever values the variables take in their domains.
+func (g *Graph) Bounds(r Ref) (lo, hi int) {
+	n := &g.nodes[r.ID()]
+	if r.Negated() {
+		return 1 - n.hi, 1 - n.lo
+	}
+	return n.lo, n.hi
+}
+
+// Fixed returns the value of r if its bounds leave only one.
+func (g *Graph) Fixed(r Ref) (value int, fixed bool) {
+	lo, hi := g.Bounds(r)
+	return lo, lo == hi
+}
+
+// Domain returns the domain of a variable, and the bounds of anything else.
+func (g *Graph) Domain(r Ref) Domain {
+	if holey := g.holes(r); holey != nil {
+		return holey
+	}
+	return Range(g.Bounds(r))
+}
+
+// holes returns the domain of r if r is a variable whose domain has holes.
+func (g *Graph) holes(r Ref) Domain {
+	if n := &g.nodes[r.ID()]; n.op == OpVar {
+		return g.vars[n.k].holey
+	}
+	return nil
+}
+
+// CanBe reports whether value lies in the domain of r.
+func (g *Graph) CanBe(r Ref, value int) bool {
+	if holey := g.holes(r); holey != nil {
+		return holey.Contains(value)
+	}
+	lo, hi := g.Bounds(r)
+	return lo <= value && value <= hi
+}
+
+// NumVars returns the number of variables.
+func (g *Graph) NumVars() int { return len(g.vars) }
+
+// Var returns the variable with the given index.
+func (g *Graph) Var(index int) Ref { return g.vars[index].ref }
+
+// Name returns the name of the variable with the given index. Names are users' text and need not be unique.
+func (g *Graph) Name(index int) string { return g.vars[index].name }
+
+// Hint returns the value to try first for the variable with the given index, if one was suggested.
+func (g *Graph) Hint(index int) (value int, hinted bool) {
+	return g.vars[index].hint, g.vars[index].hinted
+}
+
+// SetHint suggests a value to try first for the variable with the given index.
+func (g *Graph) SetHint(index, value int) { g.vars[index].hint, g.vars[index].hinted = value, true }
+
+// NewBool adds a Boolean variable.
+func (g *Graph) NewBool(name string) Ref {
+	return g.newVar(variable{name: name}, node{boolean: true, hi: 1})
+}
+
+// NewInt adds an integer variable over a domain that is not empty.
+func (g *Graph) NewInt(name string, domain Domain) Ref {
+	v, n := variable{name: name}, node{lo: domain.Min(), hi: domain.Max()}
+	if n.lo < -Limit || n.hi > Limit {
+		g.overflow()
+		return g.newVar(v, node{})
+	}
+	if len(domain) > 1 {
+		v.holey = slices.Clone(domain)
+	}
+	return g.newVar(v, n)
+}
+
+// NewLike adds a variable with the name, type, domain and hint of a variable of another graph.
+func (g *Graph) NewLike(other *Graph, index int) Ref {
+	v := other.vars[index]
+	return g.newVar(v, other.nodes[v.ref.ID()])
+}
+
+func (g *Graph) newVar(v variable, n node) Ref {
+	n.op, n.k, v.ref = OpVar, len(g.vars), RefOf(len(g.nodes))
+	g.nodes, g.vars = append(grown(g.nodes, 1), n), append(grown(g.vars, 1), v)
+	return v.ref
+}
+
+// grown doubles a full slice. The quarter that append adds would copy a large graph many times over.
+func grown[T any](s []T, more int) []T {
+	if len(s)+more <= cap(s) {
+		return s
+	}
+	return slices.Grow(s, max(more, len(s)))
+}
+
+// intern returns the node with n's operator and constant and these operands, adding it if it is new.
+func (g *Graph) intern(n node, args []Ref, data []int) Ref {
+	if n.lo < -Limit || n.hi > Limit {
+		return g.overflow()
+	}
+	n.hash = hashOf(n.op, n.k, args, data)
+	mask := uint32(len(g.table) - 1)
+	slot := n.hash & mask
+	for ; g.table[slot] != 0; slot = (slot + 1) & mask {
+		old := &g.nodes[g.table[slot]]
+		if old.hash == n.hash && old.op == n.op && old.k == n.k &&
+			slices.Equal(within(g.args, old.args), args) && slices.Equal(within(g.data, old.data), data) {
+			return RefOf(int(g.table[slot]))
+		}
+	}
+	n.args, n.data = span{uint32(len(g.args)), uint32(len(args))}, span{uint32(len(g.data)), uint32(len(data))}
+	g.args, g.data = append(grown(g.args, len(args)), args...), append(grown(g.data, len(data)), data...)
+	id := len(g.nodes)
+	g.nodes, g.table[slot] = append(grown(g.nodes, 1), n), int32(id)
+	if 2*len(g.nodes) > len(g.table) {
+		g.rehash()
+	}
+	return RefOf(id)
+}
+
+func (g *Graph) rehash() {
+	size := 2 * len(g.table)
+	for size < 4*len(g.nodes) {
+		size *= 2
+	}
+	g.table = make([]int32, size)
+	mask := uint32(size - 1)
+	for id := 1; id < len(g.nodes); id++ {
+		if n := &g.nodes[id]; n.op != OpVar {
+			slot := n.hash & mask
+			for g.table[slot] != 0 {
+				slot = (slot + 1) & mask
+			}
+			g.table[slot] = int32(id)
+		}
+	}
+}
+
+func hashOf(op Op, k int, args []Ref, data []int) uint32 {
+	mix := func(h, x uint64) uint64 {
+		h = (h ^ x) * 0x9E3779B97F4A7C15
+		return h ^ h>>29
+	}
+	h := mix(uint64(op)<<56, uint64(k))
+	for _, arg := range args {
+		h = mix(h, uint64(arg))
+	}
+	for _, x := range data {
+		h = mix(h, uint64(x))
+	}
+	return uint32(h >> 32)
+}

@@ -1,0 +1,93 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/decant/decant/internal/ir"
+)
+
+// A Formulation states "a plan of at most k moves exists" in some better way than step by step.
+// Its plans are replayed on the [System], but its "no" is trusted.
+type Formulation[M comparable] struct {
+	// LowerBound is a length that no plan is shorter than.
+	LowerBound int
+
+	// Within adds to the empty model m the constraints for a k of at least LowerBound, and returns
+	// how to read a plan from a solution. If that takes long, it stops with the error of ctx.
+	Within func(ctx context.Context, m *Model, k int) (decode func(Solution) ([]M, error), err error)
+
+	// Size, if set, estimates how many constraints Within would add, so that a model too large
+	// for the memory budget is never built.
+	Size func(k int) int
+}
+
+// Formulate makes the SAT engine use f, in place of unrolling the actions, for plans of at most k moves.
+func (s *System[M]) Formulate(f Formulation[M]) {
+	inner, _ := s.open()
+	if f.Within == nil {
+		keepFirst(&inner.Err, errors.New("its Within is nil"), "the formulation")
+		return
+	}
+	within := func(ctx context.Context, k int) (*ir.Model, func([]int) ([]int, error), error) {
+		m := New()
+		decode, err := f.Within(ctx, m, k)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case decode == nil:
+			return nil, nil, errors.New("the formulation returned no decoder")
+		}
+		return m.open(), func(values []int) ([]int, error) {
+			moves, err := decode(solutionOf(m.open().Graph, values))
+			if err != nil {
+				return nil, err
+			}
+			return actionsOf(inner, moves)
+		}, m.Err()
+	}
+	inner.Formulation = &ir.Formulation{LowerBound: f.LowerBound, Size: f.Size, Within: within}
+}
+
+func actionsOf[M comparable](s *ir.System, moves []M) ([]int, error) {
+	plan := make([]int, len(moves))
+	for i, move := range moves {
+		var known bool
+		if plan[i], known = s.ActionOf[move]; !known {
+			return nil, fmt.Errorf("move %d (%v) belongs to no action", i+1, move)
+		}
+	}
+	return plan, nil
+}
+
+// Relax gives provers an easier problem. Build adds constraints to an empty model, and promises that they have
+// a solution if the system has a plan of any length. If they have none, reason says why there is no plan.
+func (s *System[M]) Relax(reason string, build func(ctx context.Context, m *Model) error) {
+	inner, _ := s.open()
+	if build == nil {
+		keepFirst(&inner.Err, errors.New("its build is nil"), "the relaxation")
+		return
+	}
+	inner.Relaxation = &ir.Relaxation{Reason: reason, Build: func(ctx context.Context) (*ir.Model, error) {
+		m := New()
+		if err := build(ctx, m); err != nil {
+			return nil, err
+		}
+		return m.open(), m.Err()
+	}}
+}
+
+// Replay plays moves from the start. Its error names the first move that is not allowed,
+// or says that the goal is not reached.
+func (s *System[M]) Replay(moves []M) error {
+	if err := s.Err(); err != nil {
+		return err
+	}
+	inner, _ := s.open()
+	plan, err := actionsOf(inner, moves)
+	if err == nil {
+		_, err = inner.Replay(plan)
+	}
+	return err
+}

@@ -1,0 +1,139 @@
+package model
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/decant/decant/internal/ir"
+)
+
+// A System is a planning problem: state variables with start values, actions, and a goal.
+// A plan takes one action a step, and is returned as the actions' moves, of the caller's own type M.
+// The zero System is empty and ready to use. A System must not be copied.
+type System[M comparable] ir.Opaque[ir.System]
+
+// NewSystem returns an empty system.
+func NewSystem[M comparable]() *System[M] { return new(System[M]) }
+
+func (s *System[M]) open() (*ir.System, builder) {
+	inner := (*ir.Opaque[ir.System])(s).Open()
+	if inner.Graph == nil {
+		*inner = ir.System{Graph: ir.NewGraph(), Always: ir.True, Goal: ir.True, ActionOf: map[any]int{}}
+	}
+	return inner, builder{Graph: inner.Graph}
+}
+
+// Err returns the first misuse of s, or nil. A system with no goal is not ready, and that is an error too.
+func (s *System[M]) Err() error {
+	inner := (*ir.Opaque[ir.System])(s).Open()
+	if inner.Err == nil && !inner.HasGoal {
+		return errors.New("the system has no goal")
+	}
+	return inner.Err
+}
+
+// Int adds a state variable that ranges from lo to hi, both included, and begins at start.
+func (s *System[M]) Int(name string, lo, hi, start int) Int {
+	inner, b := s.open()
+	if start < lo || start > hi {
+		b.err = fmt.Errorf("its start %d is not within %d to %d", start, lo, hi)
+		lo, hi = start, start
+	}
+	inner.Start = append(inner.Start, start)
+	x := intOf(b.Graph, b.NewInt(name, ir.Range(lo, hi)))
+	keepFirst(&inner.Err, b.finish(), "variable %q", name)
+	return x
+}
+
+// Bool adds a Boolean state variable that begins at start.
+func (s *System[M]) Bool(name string, start bool) Bool {
+	inner, b := s.open()
+	inner.Start = append(inner.Start, int(ir.Bool(start)))
+	return boolOf(b.Graph, b.NewBool(name))
+}
+
+// An Effect is what an action does to one state variable.
+type Effect struct {
+	variable, value Int
+}
+
+// Set returns the effect that the state variable x takes the value that value had before the action.
+func (x Int) Set(value Int) Effect { return Effect{x, value} }
+
+// Set returns the effect that the state variable p takes the value that value had before the action.
+func (p Bool) Set(value Bool) Effect { return Effect{p.Int(), value.Int()} }
+
+// Action adds an action that can be taken where guard holds. Each action needs a move of its own.
+// Effects read the old state, and a variable with no effect keeps its value.
+// An effect that is undefined, or would leave its variable's range, disables the action.
+func (s *System[M]) Action(move M, guard Bool, effects ...Effect) {
+	inner, b := s.open()
+	action := ir.Action{Move: move}
+	conditions := []ir.Ref{b.bool(guard)}
+	for _, effect := range effects {
+		variable, value := b.int(effect.variable), b.int(effect.value)
+		if b.Op(variable) != ir.OpVar || variable.Negated() {
+			b.err = cmp.Or(b.err, errors.New("an effect sets something that is not a variable"))
+			break
+		}
+		conditions = append(conditions, b.In(value, b.Domain(variable)))
+		if b.IsBool(variable) {
+			value = b.EqConst(value, 1)
+		}
+		action.Effects = append(action.Effects, ir.Effect{Var: b.K(variable), Value: value})
+	}
+	action.Guard = b.And(append(conditions, b.undefined.Not())...)
+	slices.SortStableFunc(action.Effects, func(a, b ir.Effect) int { return cmp.Compare(a.Var, b.Var) })
+	if err := cmp.Or(b.finish(), checkAction(inner, action)); err != nil {
+		keepFirst(&inner.Err, err, "action %v", move)
+		return
+	}
+	inner.ActionOf[move] = len(inner.Actions)
+	inner.Actions = append(inner.Actions, action)
+}
+
+func checkAction(s *ir.System, action ir.Action) error {
+	for i := 1; i < len(action.Effects); i++ {
+		if v := action.Effects[i].Var; v == action.Effects[i-1].Var {
+			return fmt.Errorf("two effects set variable %q", s.Graph.Name(v))
+		}
+	}
+	if action.Move != nil && !reflect.ValueOf(action.Move).Comparable() {
+		return errors.New("the move is not comparable")
+	}
+	if _, taken := s.ActionOf[action.Move]; taken {
+		return errors.New("another action has the same move")
+	}
+	return nil
+}
+
+// Goal says where a plan must end. If it is called more than once, all the goals must hold.
+func (s *System[M]) Goal(goal Bool) {
+	inner, b := s.open()
+	inner.Goal, inner.HasGoal = b.And(inner.Goal, b.bool(goal)), true
+	keepFirst(&inner.Err, b.finish(), "the goal")
+}
+
+// Forbid disables any action that would enter a state where condition holds. The start may not be one.
+func (s *System[M]) Forbid(condition Bool) {
+	inner, b := s.open()
+	forbidden := b.bool(condition)
+	if ir.NewEvaluator(b.Graph, inner.Start).Holds(forbidden) && b.err == nil {
+		b.err = errors.New("it holds at the start")
+	}
+	inner.Always = b.And(inner.Always, forbidden.Not())
+	keepFirst(&inner.Err, b.finish(), "a forbidden condition")
+}
+
+// LowerBound promises that, from any reachable state, the goal takes at least remaining more moves.
+// It guides A*, and lets the SAT engine skip short horizons and cut off plans that fall behind.
+// A promise that is not kept can make "optimal" and "no plan" wrong. Where remaining is undefined it counts as 0.
+func (s *System[M]) LowerBound(remaining Int) {
+	inner, b := s.open()
+	value := b.int(remaining)
+	inner.Remaining = b.Max(inner.Remaining, b.If(b.undefined, ir.False, value))
+	keepFirst(&inner.Err, b.finish(), "the lower bound")
+}
