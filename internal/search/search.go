@@ -13,7 +13,7 @@ type Algorithm int
 // The algorithms.
 const (
 	BFS   Algorithm = iota // finds a shortest plan, and never looks at the bound
-	DFS                    // finds some plan, trying the most promising move first
+	DFS                    // finds some plan, trying first the move that leaves the lowest bound
 	AStar                  // finds a shortest plan, guided by the bound
 )
 
@@ -64,7 +64,6 @@ const (
 // A Search is a search that can be advanced a little at a time, and inspected afterwards.
 type Search struct {
 	space   Space
-	ranker  Ranker // nil if the space is none
 	options Options
 	limit   int
 	account account
@@ -85,7 +84,6 @@ type Search struct {
 // New returns a search that has done no work yet.
 func New(space Space, options Options) *Search {
 	s := &Search{space: space, options: options, limit: math.MaxInt, account: account{memory: options.Memory}}
-	s.ranker, _ = space.(Ranker)
 	if options.MaxSteps != nil {
 		s.limit = *options.MaxSteps
 	}
@@ -174,9 +172,6 @@ func (s *Search) reach(ctx context.Context, state State, parent, depth int) erro
 	case bound == 0 && s.space.Goal(state):
 		s.outcome, s.goal = Found, id
 	case algorithm == DFS:
-		if s.ranker != nil {
-			bound = s.ranker.Rank(state)
-		}
 		s.children = append(s.children, entry{uint32(bound), uint32(depth), uint32(id)})
 	}
 	return nil

@@ -15,16 +15,10 @@ type Space interface {
 	// Start returns the first state.
 	Start() State
 	// Successors calls visit with the state after each move from s, in an order that depends only on s.
-	// The state is valid until visit returns. Visit may call Goal, Bound and Rank.
+	// The state is valid until visit returns. Visit may call Goal and Bound.
 	Successors(s State, visit func(next State))
 	// Goal reports whether a plan may end in s.
 	Goal(s State) bool
 	// Bound returns at most the number of moves from s to a goal. It may always be 0.
 	Bound(s State) int
-}
-
-// A Ranker is a space that knows better than its bound which states look promising.
-type Ranker interface {
-	// Rank orders the states that depth-first search tries, lowest first. It has no bearing on verdicts.
-	Rank(s State) int
 }
