@@ -145,6 +145,9 @@ func (s *Search) reach(ctx context.Context, state State, parent, depth int) erro
 			return nil
 		}
 	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	bound := 0
 	if algorithm != BFS {
 		if bound = s.space.Bound(state); bound == Dead {

@@ -156,7 +156,7 @@ func (j *Jugs) Moves(path []search.State) ([]puzzle.Move, error) {
 			return true
 		})
 		if !found {
-			return nil, errBrokenPath
+			return nil, search.ErrBrokenPath
 		}
 	}
 	return moves, nil

@@ -188,7 +188,7 @@ func (s *Sort) Moves(path []search.State) ([]puzzle.Move, error) {
 			return slices.Equal(s.after, s.tubes)
 		})
 		if i < 0 {
-			return nil, errBrokenPath
+			return nil, search.ErrBrokenPath
 		}
 		p := pours[i]
 		tubes[p.from], tubes[p.to] = p.source, p.target

@@ -4,8 +4,6 @@
 package tuned
 
 import (
-	"errors"
-
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/search"
 )
@@ -36,5 +34,3 @@ func New(p puzzle.Puzzle, mode Mode) Space {
 	}
 	return NewJugs(*p.Jugs, mode)
 }
-
-var errBrokenPath = errors.New("the search returned a path with a step that is no move")

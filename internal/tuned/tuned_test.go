@@ -13,6 +13,7 @@ import (
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/puzzletest"
 	"github.com/decant/decant/internal/search"
+	"github.com/decant/decant/puzzles/jugs"
 	"github.com/decant/decant/puzzles/rainwater"
 	"github.com/decant/decant/puzzles/watersort"
 )
@@ -50,6 +51,9 @@ func checkPosition(t *testing.T, p puzzle.Puzzle, distance int) {
 		if got := planLength(t, p, space, result, err); got != distance {
 			t.Fatalf("%s, mode %d: length %d, want %d", describe(p), mode, got, distance)
 		}
+	}
+	if reason := Obstacle(p); reason != "" && distance != puzzletest.Unreachable {
+		t.Fatalf("%s: %q, but there is a plan of %d", describe(p), reason, distance)
 	}
 	if p.Sort == nil {
 		return
@@ -118,6 +122,34 @@ func TestVisitedStatesAreTheReachablePositions(t *testing.T) {
 		}
 		if err != nil || int(result.States) != len(want) || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%s: visited %v (%v), want %v", describe(p), got, err, want)
+		}
+	}
+}
+
+func TestObstacle(t *testing.T) {
+	jug := func(p jugs.Puzzle) puzzle.Puzzle { return puzzle.Puzzle{Jugs: &p} }
+	level := func(goal watersort.Goal, capacities []int, tubes ...[]string) puzzle.Puzzle {
+		return puzzle.Puzzle{Sort: &watersort.Puzzle{Goal: goal, Capacities: capacities, Tubes: tubes}}
+	}
+	two := []int{4, 10}
+	for _, c := range []struct {
+		p    puzzle.Puzzle
+		want string
+	}{
+		{jug(jugs.Puzzle{Capacities: two, Goal: jugs.Any(5)}), "every amount stays a multiple of 2, and 5 is not"},
+		{jug(jugs.Puzzle{Capacities: two, Start: []int{1, 0}, Goal: jugs.Any(5)}), ""},
+		{jug(jugs.Puzzle{Capacities: two, Goal: jugs.Any(12)}), "no jug can hold 12"},
+		{jug(jugs.Puzzle{Capacities: two, Goal: jugs.Total(16)}), "the jugs hold at most 14 between them, not 16"},
+		{jug(jugs.Puzzle{Capacities: two, Goal: jugs.Each{6, jugs.Free}}), "jug 1 cannot hold 6"},
+		{jug(jugs.Puzzle{Capacities: two, Goal: jugs.Each{2, 2}}), "every move leaves some jug empty or full, and the goal has no such jug"},
+		{jug(jugs.Puzzle{Capacities: two, Start: []int{2, 2}, Goal: jugs.Each{2, 2}}), ""},
+		{jug(jugs.Puzzle{Capacities: two, Start: []int{4, 2}, NoTap: true, Goal: jugs.Total(4)}), "with no tap the jugs always hold 6 between them, and the goal asks for 4"},
+		{level(watersort.Gathered, []int{2, 2}, []string{"a", "a"}, []string{"a"}), `no tube can hold all 3 units of "a"`},
+		{level(watersort.Full, []int{2, 4}, []string{"a", "a"}, []string{"a"}), `no tubes are filled exactly by the 3 of "a"`},
+		{level(watersort.Mono, []int{2, 2}, []string{"a", "b"}, []string{"c"}), "keeping the colours apart takes 3 tubes, and there are only 2"},
+	} {
+		if got := Obstacle(c.p); got != c.want {
+			t.Errorf("%s: %q, want %q", describe(c.p), got, c.want)
 		}
 	}
 }
