@@ -1,0 +1,100 @@
+package watersort_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/internal/tuned"
+	"github.com/decant/decant/model"
+	"github.com/decant/decant/puzzles/watersort"
+)
+
+func systemOf(t testing.TB, level watersort.Puzzle) *model.System[watersort.Move] {
+	t.Helper()
+	s, err := level.System()
+	if err != nil {
+		t.Fatalf("%+v: %v", level, err)
+	}
+	return s
+}
+
+// TestRulesFollowThePlainRules walks at random, and compares every guard, the goal and the bound at each position.
+func TestRulesFollowThePlainRules(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 600 {
+		p := puzzletest.Sort(random)
+		s, err := bridge.System(systemOf(t, *p.Sort))
+		if err != nil {
+			t.Fatal(err)
+		}
+		position, state, states := p.Start(), s.Start, map[string]string{}
+		for range 25 {
+			now, e := position.Puzzle(), ir.NewEvaluator(s.Graph, state)
+			board := fmt.Sprint(position.Tubes)
+			if old, seen := states[board]; seen && old != fmt.Sprint(state) {
+				t.Fatalf("%+v has the states %v and %v", *now.Sort, old, state)
+			}
+			states[board] = fmt.Sprint(state)
+			space := tuned.NewSort(*now.Sort, tuned.Plain)
+			if got, want := e.Value(s.Remaining), space.Bound(space.Start()); got != want {
+				t.Fatalf("%+v: the bound is %d, want %d", *now.Sort, got, want)
+			}
+			if e.Holds(s.Goal) != position.Solved() {
+				t.Fatalf("%+v: the goal is %v", *now.Sort, e.Holds(s.Goal))
+			}
+			legal := 0
+			for _, action := range s.Actions {
+				move, next := action.Move.(watersort.Move), now.Start()
+				_, err := next.Play(puzzle.Move{Action: "pour", From: move.From + 1, To: move.To + 1})
+				if e.Holds(action.Guard) != (err == nil) {
+					t.Fatalf("%+v: the guard of %v is %v, but the rules say %v", *now.Sort, move, e.Holds(action.Guard), err)
+				}
+				if err != nil {
+					continue
+				}
+				if legal++; random.IntN(legal) == 0 {
+					position, state = next, successor(s, e, action)
+				}
+			}
+		}
+	}
+}
+
+func successor(s *ir.System, e *ir.Evaluator, action ir.Action) []int {
+	next := make([]int, len(s.Start))
+	for v := range next {
+		next[v] = e.Value(s.Graph.Var(v))
+	}
+	for _, effect := range action.Effects {
+		next[effect.Var] = e.Value(effect.Value)
+	}
+	return next
+}
+
+// BenchmarkLargestSystem shows what a level at the limits costs to state.
+func BenchmarkLargestSystem(b *testing.B) {
+	for _, pour := range []watersort.PourRule{watersort.Partial, watersort.Single} {
+		level := shuffled(rand.New(rand.NewPCG(1, 1)), 254, 64, 2)
+		level.Pour = pour
+		b.Run(pour.String(), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				systemOf(b, level)
+			}
+		})
+	}
+}
+
+// shuffled returns a level as the game deals them: full tubes, and some empty ones.
+func shuffled(random *rand.Rand, colours, capacity, spare int) watersort.Puzzle {
+	level := watersort.Puzzle{Capacity: capacity, Tubes: make([][]string, colours+spare)}
+	for i, unit := range random.Perm(colours * capacity) {
+		level.Tubes[i/capacity] = append(level.Tubes[i/capacity], fmt.Sprint(unit/capacity))
+	}
+	return level
+}
