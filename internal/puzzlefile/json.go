@@ -1,0 +1,280 @@
+package puzzlefile
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// isJSON tells JSON, and lists of lists in any language, from text with a bracketed tube on each line.
+func (s *source) isJSON() bool {
+	scan := s.scanner()
+	if scan.accept('{') {
+		line, _, _ := strings.Cut(scan.rest(), "\n")
+		return strings.Contains(line, ":") || !strings.Contains(line, "}") || strings.HasPrefix(filepath.Ext(s.name), ".json")
+	}
+	if !scan.more() || !opensList(scan.rest()[0]) {
+		return false
+	}
+	if scan.opensNestedList() {
+		return true
+	}
+	_, err := scan.value(0)
+	return err == nil && !scan.more() || err != nil && strings.HasPrefix(filepath.Ext(s.name), ".json")
+}
+
+// opensNestedList reports whether a list starts here that holds lists or objects, or that goes on to another line.
+func (s scanner) opensNestedList() bool {
+	if !s.accept('[') && !s.accept('(') {
+		return false
+	}
+	opened := s.at
+	return !s.more() || strings.Contains(s.src.text[opened:s.at], "\n") || strings.ContainsRune("[({", rune(s.rest()[0]))
+}
+
+// readJSON reads one or more documents, each a puzzle or a pack.
+func (s *source) readJSON(o Options) ([]Level, error) {
+	var documents []value
+	for scan := s.scanner(); scan.more(); {
+		document, err := scan.document()
+		if err != nil {
+			if s.isJSONLines() {
+				return s.readJSONLines(o), nil
+			}
+			return nil, err
+		}
+		documents = append(documents, document)
+	}
+	var levels []Level
+	for _, document := range documents {
+		pack, err := readDocument(document, o, len(documents) > 1)
+		if err != nil && len(documents) == 1 {
+			return nil, err
+		}
+		levels = appendPack(levels, pack, err)
+	}
+	return levels, nil
+}
+
+func appendPack(levels, pack []Level, err error) []Level {
+	if err != nil {
+		return append(levels, Level{Err: err})
+	}
+	return append(levels, pack...)
+}
+
+func (s *scanner) document() (value, error) {
+	if s.more() && s.rest()[0] != '{' && !opensList(s.rest()[0]) {
+		return value{}, s.unexpected("a puzzle or the end of the file")
+	}
+	document, err := s.value(0)
+	if err == nil && !s.accept(';') {
+		s.accept(',')
+	}
+	return document, err
+}
+
+// lines yields a scanner for each line that holds more than a comment.
+func (s *source) lines(yield func(scanner) bool) {
+	at := 0
+	for line := range strings.Lines(s.text) {
+		scan := scanner{src: s, at: at, end: at + len(line)}
+		if scan.more() && !yield(scan) {
+			return
+		}
+		at += len(line)
+	}
+}
+
+// isJSONLines reports whether a file with a syntax error has a document on each line, so that the others can be read.
+func (s *source) isJSONLines() bool {
+	lines, opened := 0, 0
+	for line := range s.lines {
+		rest := strings.TrimSpace(line.rest())
+		opens := strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, "[[")
+		if lines == 0 && (!opens || strings.ContainsAny(rest[len(rest)-1:], "{[,")) {
+			return false
+		}
+		if lines++; opens {
+			opened++
+		}
+	}
+	return opened > 1 && 2*opened > lines
+}
+
+func (s *source) readJSONLines(o Options) []Level {
+	var levels []Level
+	for line := range s.lines {
+		var pack []Level
+		document, err := line.document()
+		if err == nil && line.more() {
+			err = line.unexpected("the end of the line")
+		}
+		if err == nil {
+			pack, err = readDocument(document, o, true)
+		}
+		levels = appendPack(levels, pack, err)
+	}
+	return levels
+}
+
+// readDocument reads a puzzle or a pack.
+func readDocument(document value, o Options, inPack bool) ([]Level, error) {
+	if document.isList() && holdsPuzzles(document) {
+		return readPack(document, fields{}, o)
+	}
+	d := draftOf(document)
+	if list, ok := d.known["levels"]; ok && !d.has("tubes", "heights") {
+		if d.err != nil {
+			return nil, d.err
+		}
+		return readPack(list.value, d.fields, o)
+	}
+	if !inPack {
+		d.at = nowhere
+	}
+	return []Level{d.level(o)}, nil
+}
+
+// holdsPuzzles tells a list of puzzles from a list of tubes or rows.
+func holdsPuzzles(list value) bool {
+	first, ok := list.first()
+	switch {
+	case !ok || first.isScalar():
+		return false
+	case first.isObject():
+		_, isTube := tubeContents(first)
+		return !isTube
+	}
+	inner, ok := first.first()
+	return ok && inner.isList()
+}
+
+// readPack reads a list of puzzles, or an object of them by name. They inherit the rules that the pack states.
+func readPack(list value, pack fields, o Options) ([]Level, error) {
+	inherited := []string{"puzzle", "capacity", "pour", "goal", "empty", "topFirst", "tap"}
+	var levels []Level
+	add := func(name string, item value) {
+		d := draftOf(item)
+		d.name = name
+		for _, key := range inherited {
+			if rule, ok := pack.known[key]; ok && !d.has(key) && (key != "capacity" || !d.has("capacities")) {
+				d.known[key] = rule
+			}
+		}
+		levels = append(levels, d.level(o))
+	}
+	switch {
+	case list.isObject():
+		for name, item := range list.members() {
+			add(name, item)
+		}
+	case list.isList():
+		for item := range list.items() {
+			add("", item)
+		}
+	}
+	if len(levels) == 0 {
+		return nil, list.errorf("the pack has no levels")
+	}
+	levels[0].Notes = append(pack.warnings(append(inherited, "levels")), levels[0].Notes...)
+	return levels, nil
+}
+
+func draftOf(v value) draft {
+	d := draft{src: v.src, at: v.at}
+	switch {
+	case v.isObject():
+		d.fields, d.err = v.fields()
+	case v.isList():
+		d.rows, d.err = v.rows()
+		d.listed = true
+	default:
+		d.err = v.errorf("expected a puzzle, found %.40q", v.text())
+	}
+	if d.known == nil {
+		d.known = map[string]field{}
+	}
+	return d
+}
+
+// tubeContents finds the list of colours in a tube that is written as an object.
+func tubeContents(tube value) (contents value, ok bool) {
+	for key, member := range tube.members() {
+		switch squash(key) {
+		case "colors", "colours", "values", "contents", "balls", "layers", "liquids":
+			if member.isList() {
+				if ok {
+					return value{}, false
+				}
+				contents, ok = member, true
+			}
+		default:
+			if own := ownKey(key); own == "tubes" || own == "heights" {
+				return value{}, false
+			}
+		}
+	}
+	return contents, ok
+}
+
+// rows reads a list of tubes, or of a map's rows.
+func (v value) rows() ([]row, error) {
+	if !v.isList() {
+		return nil, v.errorf("expected a list of lists, found %.40q", v.text())
+	}
+	var rows []row
+	cells := 0
+	for item := range v.items() {
+		r, err := item.row(maxCells - cells)
+		if err != nil {
+			return nil, err
+		}
+		if cells += max(1, len(r.cells)); cells > maxCells {
+			return nil, errTooManyCells(v.src, item.at)
+		}
+		rows = append(rows, r)
+	}
+	return rows, nil
+}
+
+// row reads one tube or row, or as much of it as shows that it has more than limit cells.
+func (v value) row(limit int) (row, error) {
+	r := row{at: v.at, exact: true}
+	switch {
+	case v.isNull():
+		return r, nil
+	case v.isScalar():
+		if !v.isString() && decimal.MatchString(v.raw()) {
+			return r, v.errorf("expected a list of lists, but %.40s is in no inner list", v.raw())
+		}
+		cells, _ := splitCells(v.text(), limit)
+		return row{at: v.at, cells: cells}, nil
+	case v.isObject():
+		contents, ok := tubeContents(v)
+		if !ok {
+			return r, v.errorf(`a tube must be a list of colours, or an object with one such list under "colours"`)
+		}
+		f, err := v.fields()
+		if err == nil {
+			r.capacity, err = f.count("capacity")
+		}
+		if err != nil {
+			return r, err
+		}
+		v = contents
+	}
+	for item := range v.items() {
+		cell := item.plain()
+		switch {
+		case item.isString() || isDigits(cell):
+		case !item.isScalar():
+			return r, item.errorf("expected a colour or a height, found %.40q", cell)
+		case cell == "true" || cell == "false" || decimal.MatchString(cell) && !isDigits(cell[1:]):
+			return r, item.errorf("%.40s is neither a whole number nor a name", cell)
+		}
+		if r.cells = append(r.cells, cell); len(r.cells) > limit {
+			break
+		}
+	}
+	return r, nil
+}

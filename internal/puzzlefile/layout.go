@@ -1,0 +1,162 @@
+package puzzlefile
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A layout is one way to take a draft's rows as tubes.
+type layout struct {
+	rows   []row
+	rules  rules
+	notes  []string
+	likely bool   // if no layout is valid, this one's fault is more use than those before it
+	doubt  string // a warning, for when the literal layout is valid and so is this one
+}
+
+// layouts lists the ways to take the rows as tubes, the most literal first.
+func (d *draft) layouts(r rules) ([]layout, error) {
+	if len(d.rows) > 2*maxTubes {
+		if count := len(slices.DeleteFunc(slices.Clone(d.rows), func(r row) bool { return r.filler })); count > maxTubes {
+			return nil, d.errorf("%d tubes is over the limit of %d tubes", count, maxTubes)
+		}
+	}
+	current := layout{rows: d.rows, rules: r}
+	if d.listed {
+		return []layout{current}, nil
+	}
+	var layouts []layout
+	for titles := 0; ; titles++ {
+		layouts = append(layouts, current)
+		layouts = append(layouts, d.withoutRowNumbers(current)...)
+		layouts = append(layouts, d.fromOneLine(current)...)
+		first := slices.IndexFunc(current.rows, func(r row) bool { return !r.filler })
+		if first < 0 || first == len(current.rows)-1 || titles == maxTitles {
+			return layouts, nil
+		}
+		head, rest := current.rows[first], current.rows[first+1:]
+		words := slices.DeleteFunc(slices.Clone(head.cells), func(cell string) bool { return cell == "" })
+		doubt := d.src.notef(head.at, "read as a tube; if it is none, start it with #")
+		if counted, ok := d.withCounts(current, head, words, rest); ok {
+			if !slices.ContainsFunc(rest, func(r row) bool { return slices.ContainsFunc(r.cells, isDigits) }) {
+				return []layout{counted}, nil
+			}
+			counted.doubt, counted.likely = doubt, len(rest[0].cells) > 2
+			return append(layouts, counted), nil
+		}
+		if !isTitle(words, rest) {
+			return layouts, nil
+		}
+		if len(words) > 1 && strings.EqualFold(words[len(words)-1], "bottom") && !r.topFirst {
+			return nil, d.src.errorf(head.at, "this header puts the bottom last; if tubes are listed top first, give --top-first")
+		}
+		if isSurelyTitle(words, rest) {
+			layouts = nil
+		}
+		notes := append(slices.Clone(current.notes), d.src.notef(head.at, "read as a title"))
+		current = layout{rows: rest, rules: r, notes: notes, likely: true, doubt: doubt}
+		current.rules.titled = true
+	}
+}
+
+// withCounts takes a first line "7 4" as 7 tubes of capacity 4, and "7" as 7 tubes.
+func (d *draft) withCounts(l layout, head row, words []string, rest []row) (layout, bool) {
+	if len(words) == 0 || len(words) > 2 || slices.ContainsFunc(words, func(word string) bool { return !isDigits(word) || len(word) > 9 }) {
+		return l, false
+	}
+	count, _ := strconv.Atoi(words[0])
+	note := fmt.Sprintf("read as %d tubes", count)
+	if len(words) == 2 {
+		capacity, _ := strconv.Atoi(words[1])
+		l.rules.headerCapacity = &capacity
+		note += fmt.Sprintf(" of capacity %d", capacity)
+	} else if count != len(rest) {
+		return l, false // it might count colours, or be the capacity
+	}
+	l.rules.count = &count
+	l.rows, l.notes = rest, append(slices.Clone(l.notes), d.src.notef(head.at, "%s", note))
+	return l, true
+}
+
+// isTitle reports whether a line shares next to nothing with the tubes below it, and is not a tube of one colour.
+func isTitle(words []string, rest []row) bool {
+	if len(words) == 0 || len(words) == 1 && isPadding(words[0]) {
+		return false
+	}
+	colours := map[string]bool{}
+	for _, r := range rest {
+		for _, cell := range r.cells {
+			colours[fold(cell)] = true
+		}
+	}
+	if len(words) == 1 && isLetterStrings(rest) {
+		for _, r := range rest {
+			for _, letter := range letters(strings.Join(r.cells, "")) {
+				colours[fold(letter)] = true
+			}
+		}
+		words = letters(words[0])
+	}
+	shared := 0
+	for _, word := range words {
+		if colours[fold(word)] || isPadding(word) || isHidden(word) {
+			shared++
+		}
+	}
+	return 2*shared < len(words) && (len(words) == 1 || len(slices.Compact(slices.Clone(words))) > 1)
+}
+
+// isSurelyTitle reports whether a title cannot be a tube: it has words in it, and the tubes are letters or numbers.
+func isSurelyTitle(words []string, rest []row) bool {
+	isWord := func(cell string) bool { return len(letters(cell)) > 2 && !isDigits(cell) && !isPadding(cell) }
+	if len(words) < 2 || !slices.ContainsFunc(words, isWord) {
+		return false
+	}
+	return isLetterStrings(rest) || !slices.ContainsFunc(rest, func(r row) bool { return slices.ContainsFunc(r.cells, isWord) })
+}
+
+// withoutRowNumbers drops a first column that counts 1, 2, 3...
+func (d *draft) withoutRowNumbers(l layout) []layout {
+	var column []string
+	for _, r := range l.rows {
+		if len(r.cells) == 0 {
+			return nil
+		}
+		column = append(column, r.cells[0])
+	}
+	if !countsUp(column) {
+		return nil
+	}
+	l.rows, l.likely = dropColumns(l.rows, 1), len(column) > 3
+	l.notes = append(slices.Clone(l.notes), "the first column was read as tube numbers")
+	l.doubt = "the first column was read as colours; if it numbers the tubes, write 1: in place of 1"
+	return []layout{l}
+}
+
+// fromOneLine takes each cell of a lone line as a tube, as in "PGRY GPRY -" or "a b | b a | -".
+func (d *draft) fromOneLine(l layout) []layout {
+	if len(l.rows) != 1 || len(l.rows[0].cells) < 2 || len(l.rows[0].cells) > 2*maxTubes {
+		return nil
+	}
+	line := l.rows[0]
+	l.rows, l.doubt = nil, ""
+	l.likely = slices.ContainsFunc(line.cells, func(cell string) bool { return strings.ContainsAny(cell, " ,") })
+	for _, cell := range line.cells {
+		cells, _ := splitCells(cell, maxCapacity)
+		l.rows = append(l.rows, row{at: line.at, cells: cells})
+	}
+	l.notes = append(slices.Clone(l.notes), d.src.notef(line.at, "read as %d tubes", len(l.rows)))
+	return []layout{l}
+}
+
+// isLetterStrings reports whether each row of text is one word, to be read a letter at a time.
+func isLetterStrings(rows []row) bool {
+	return !slices.ContainsFunc(rows, func(r row) bool {
+		cells := trimBlanks(r.cells)
+		return r.exact && len(cells) > 0 ||
+			len(cells) > 1 && slices.ContainsFunc(cells, func(cell string) bool { return !isPadding(cell) }) ||
+			len(cells) == 1 && (strings.HasPrefix(cells[0], "#") || strings.Contains(cells[0], " "))
+	})
+}

@@ -1,0 +1,117 @@
+package puzzlefile
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/decant/decant/puzzles/watersort"
+)
+
+// readLevel returns the literal reading of the tubes if that is valid, and otherwise the first looser one that is.
+func (d *draft) readLevel(o Options) (*watersort.Puzzle, []string, error) {
+	r, err := d.rules(o)
+	if err != nil {
+		return nil, nil, err
+	}
+	layouts, err := d.layouts(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	var failure error
+	var failureNotes []string
+	for i, l := range layouts {
+		level, notes, err := d.readLayout(l)
+		if err != nil {
+			if failure == nil || !errors.Is(failure, errLeftOutEmpties) && (l.likely || errors.Is(err, errLeftOutEmpties)) {
+				failure, failureNotes = err, notes
+			}
+			continue
+		}
+		for _, other := range layouts[i+1:] {
+			if _, _, err := d.readLayout(other); err == nil && other.doubt != "" {
+				notes = append(notes, other.doubt)
+				break
+			}
+		}
+		return level, notes, nil
+	}
+	return nil, failureNotes, failure
+}
+
+// readLayout tries the cells as they are, then with letter case folded, then with each loose padding.
+func (d *draft) readLayout(l layout) (*watersort.Puzzle, []string, error) {
+	rows, notes, err := d.units(l)
+	if err != nil {
+		return nil, nil, err
+	}
+	notes = slices.Concat(l.notes, notes)
+	folded, merged := foldRows(rows)
+	level, more, failure := d.build(rows, l.rules, "")
+	if failure == nil {
+		if merged != "" {
+			more = append(more, merged+" were read as different colours")
+		}
+		return level, slices.Concat(notes, more, paddingDoubts(level)), nil
+	}
+	if merged != "" {
+		var folding error
+		foldNote := []string{"letter case was ignored: " + merged + " were read as one colour"}
+		if level, more, folding = d.build(folded, l.rules, ""); folding == nil {
+			return level, slices.Concat(notes, foldNote, more), nil
+		}
+		if level, more, err = d.buildPadded(rows, l.rules, failure); err == nil {
+			return level, slices.Concat(notes, more), nil
+		}
+		rows, notes, failure = folded, slices.Concat(notes, foldNote), folding
+	}
+	level, more, err = d.buildPadded(rows, l.rules, failure)
+	return level, slices.Concat(notes, more), err
+}
+
+// buildPadded returns the one valid reading with a loose padding. If there is none, it returns the most useful error.
+func (d *draft) buildPadded(rows []row, r rules, failure error) (*watersort.Puzzle, []string, error) {
+	var level *watersort.Puzzle
+	var notes []string
+	var chosen string
+	for _, padding := range loosePadding {
+		pads := func(cell string) bool { return strings.EqualFold(cell, padding) }
+		if !slices.ContainsFunc(rows, func(r row) bool { return slices.ContainsFunc(r.cells, pads) }) {
+			continue
+		}
+		padded, more, err := d.build(rows, r, padding)
+		switch {
+		case err == nil && level != nil:
+			return nil, nil, d.errorf("either %q or %q could stand for an empty place; write - for one, or add empty tubes with --empty N", chosen, padding)
+		case err == nil:
+			level, chosen = padded, padding
+			notes = append(more, fmt.Sprintf("%q was read as an empty place, since the level is not valid with it as a colour", padding))
+		case slices.ContainsFunc(rows, func(r row) bool { return len(r.cells) > 1 && !slices.ContainsFunc(r.cells, not(pads)) }):
+			failure = err // a whole tube of it is most likely an empty one
+		}
+	}
+	if level == nil {
+		return nil, nil, failure
+	}
+	return level, notes, nil
+}
+
+func not[T any](test func(T) bool) func(T) bool { return func(v T) bool { return !test(v) } }
+
+// paddingDoubts warns of a colour that fills whole tubes and is found nowhere else, if it is often used as padding.
+func paddingDoubts(level *watersort.Puzzle) []string {
+	for _, padding := range loosePadding {
+		pads := func(colour string) bool { return strings.EqualFold(colour, padding) }
+		found, mixed := false, false
+		for _, tube := range level.Tubes {
+			if slices.ContainsFunc(tube, pads) {
+				found, mixed = true, mixed || slices.ContainsFunc(tube, not(pads))
+			}
+		}
+		if found && !mixed {
+			return []string{fmt.Sprintf("%q was read as a colour; if it stands for an empty place, write - instead", padding)}
+		}
+	}
+	return nil
+}

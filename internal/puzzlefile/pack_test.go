@@ -1,0 +1,111 @@
+package puzzlefile
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// contents lists a pack as "name=puzzle", with "!" for a faulty level.
+func contents(levels []Level) string {
+	var list []string
+	for i, level := range levels {
+		entry := level.Puzzle.Name + "=!"
+		if level.Err == nil {
+			entry = level.Puzzle.Name + "=" + brief(level.Puzzle)
+		}
+		if par := level.Puzzle.Par; par != nil {
+			entry += fmt.Sprint(" par ", *par)
+		}
+		if level.Number != i+1 {
+			entry += " misnumbered"
+		}
+		list = append(list, entry)
+	}
+	return strings.Join(list, "; ")
+}
+
+const abList = `[["a","b"],["b","a"],[]]`
+
+var packs = map[string]string{
+	"{" + abJSON + "}": "p=" + ab,
+	`{"name": "x", "minMoves": 3, ` + abJSON + "}\n\n{" + abJSON + `, "optimalMoves": 4}`: "x=" + ab + " par 3; p#2=" + ab + " par 4",
+	"{" + abJSON + "}\n{\"tubes\": [[\n{" + abJSON + "}\noops\n{" + abJSON + "} 1":        "p#1=" + ab + "; p#2=!; p#3=" + ab + "; p#4=!; p#5=!",
+	`[{"id": 7, ` + abJSON + `}, {"name": "bad", "par": 2, "tubes": 1.5}, 3]`:             "7=" + ab + "; bad=! par 2; p#3=!",
+	"[" + abList + "," + abList + "]":                                                     "p#1=" + ab + "; p#2=" + ab,
+	`{"pour": "whole", "levels": [` + abList + `, {"pour": "partial", ` + abJSON + "}]}":  "p#1=" + ab + " whole full; p#2=" + ab,
+	`{"levels": {"z": ` + abList + `, "y": {` + abJSON + "}}}":                            "z=" + ab + "; y=" + ab,
+	"Level 1\npar: 3\na b\nb a\n-\nLevel 2:\na b\nLevel 3\nab\nba\n-":                     "Level 1=" + ab + " par 3; Level 2=!; Level 3=" + ab,
+	"a b\nb a\n-\n\na b\nb b\n-\n\na b\nb a\n-":                                           "p#1=" + ab + "; p#2=!; p#3=" + ab,
+	"5 5 5\n5 1 5\n5 5 5\n\n5 5 5\n5 1 5\n5 5 5":                                          "p#1=" + basin + "; p#2=" + basin,
+	"levels = [\n" + abList + ",\n" + abList + ",\n]":                                     "p#1=" + ab + "; p#2=" + ab,
+}
+
+func TestPacks(t *testing.T) {
+	for text, want := range packs {
+		levels, err := Parse("p.txt", []byte(text), Options{})
+		if got := contents(levels); err != nil || got != want {
+			t.Errorf("%q:\ngot  %s, %v\nwant %s", text, got, err, want)
+		}
+	}
+}
+
+func TestFaultyLevelNamesItsLine(t *testing.T) {
+	levels, err := Parse("p.jsonl", []byte("{"+abJSON+"}\n\n"+`{"tubes": [["a"]], "capacity": 2}`), Options{})
+	if err != nil || !strings.HasPrefix(fmt.Sprint(levels[1].Err), "p.jsonl: line 3: ") {
+		t.Errorf("got %+v, %v", levels, err)
+	}
+}
+
+func TestCutPackIsRefusedWhole(t *testing.T) {
+	for _, text := range []string{"[\n{" + abJSON + "},\n{" + abJSON + "}\n", `{"levels": [` + "\n{" + abJSON + "},\n{" + abJSON + "}", `{"levels": []}`} {
+		if levels, err := Parse("p.json", []byte(text), Options{}); err == nil {
+			t.Errorf("%q was read as %s", text, contents(levels))
+		}
+	}
+}
+
+func TestFolder(t *testing.T) {
+	folder := t.TempDir()
+	if _, err := Load(folder, nil, Options{}); err == nil {
+		t.Error("an empty folder was read")
+	}
+	for path, text := range map[string]string{
+		"l10.txt": "ab\nba\n-", "l2.json": abList, "l3.lvl": "", "more/l2.txt": abList + "\n" + abList,
+		"README.md": "words", ".hidden/l1.txt": "words",
+	} {
+		path = filepath.Join(folder, path)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	levels, err := Load(folder, nil, Options{})
+	if want := "l2=" + ab + "; l3=!; l10=" + ab + "; more/l2#1=" + ab + "; more/l2#2=" + ab; err != nil || contents(levels) != want {
+		t.Errorf("got %s, %v", contents(levels), err)
+	}
+}
+
+func TestPick(t *testing.T) {
+	var pack strings.Builder
+	for _, name := range []string{"easy", "1", "twin", "twin"} {
+		fmt.Fprintf(&pack, "{\"name\": %q, %s}\n", name, abJSON)
+	}
+	levels, err := Load("-", strings.NewReader(pack.String()+`{"name": "bad"}`), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for choice, want := range map[string]string{
+		"easy": "1 <nil>", "1": "2 <nil>", "4": "4 <nil>", "bad": "5 stdin: line 5", "": "pack of 5 levels",
+		"twin": "3 and 4 are both named", "6": "numbered 1 to 5", "0": "numbered 1 to 5", "esay": `did you mean "easy"`,
+	} {
+		level, err := Pick(levels, choice)
+		if got := fmt.Sprint(level.Number, " ", err); !strings.Contains(got, want) {
+			t.Errorf("Pick(%q) = %s, want %s", choice, got, want)
+		}
+	}
+}

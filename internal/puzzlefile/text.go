@@ -1,0 +1,304 @@
+package puzzlefile
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/decant/decant/internal/puzzle"
+)
+
+const (
+	maxTitles = 5 // lines above a puzzle
+	// maxTextCells bounds the memory for one puzzle's lines, while leaving room for blank cells around the largest map.
+	maxTextCells = 2*maxCells + 1000
+	maxLabel     = 200 // bytes before a ":" or "="
+)
+
+var (
+	levelTitle = regexp.MustCompile(`(?i)^(?:(?:level|lvl|stage|puzzle|map|niveau|nivel|nível|livello|уровень|关卡|レベル)\s*\d+(?:\s*[-–—:(,.].*)?|level|第.{1,8}[关關])$`)
+	bareRule   = regexp.MustCompile(`(?i)^\s*(capacity|par|pour|goal)[\s,;]+(\w+)[\s,;]*$`)
+	ornament   = regexp.MustCompile("^(?:```\\w*|={3,}|(?i:\"?sep=.\"?)|(?:from \\S+ )?import .*)$")
+	tableRule  = regexp.MustCompile(`^\|?(?:\s*:?-{3,}:?\s*\|)+(?:\s*:?-{3,}:?)?$`)
+	bracketed  = regexp.MustCompile(`^[\s,;]*(?:\[([^\[\]]*)\]|\(([^()]*)\)|\{([^{}]*)\})[\s,;]*`)
+)
+
+// A textReader writes lines down as drafts. A title such as "Level 2" starts a new one.
+type textReader struct {
+	src    *source
+	o      Options
+	levels []Level
+
+	draft
+	cells     int
+	gap       bool
+	lastLabel *int
+	spaced    []int // the rows that were split at spaces
+}
+
+func (s *source) readText(o Options) ([]Level, error) {
+	t := textReader{src: s, o: o, draft: draft{src: s, at: nowhere}}
+	for at := 0; at < len(s.text); at++ {
+		var err error
+		if at, err = t.readLine(at); err != nil {
+			return nil, err
+		}
+	}
+	t.finish()
+	return t.levels, nil
+}
+
+// readLine reads the line at an offset, or the list that starts on it, and returns where that ends.
+func (t *textReader) readLine(at int) (end int, err error) {
+	line, _, _ := strings.Cut(t.src.text[at:], "\n")
+	end = at + len(line)
+	if strings.Trim(line, " \t") == "" && !strings.Contains(line, "\t") {
+		t.gap = true
+		return end, nil
+	}
+	if strings.Trim(line, "0123456789 \t,;") == "" {
+		return end, t.addRow(at, line)
+	}
+	line = t.cutComment(at, line)
+	bare := strings.TrimFunc(line, func(r rune) bool { return isInvisible(r) || strings.ContainsRune(`,;"`, r) })
+	short := len(line) <= maxLabel
+	switch {
+	case strings.TrimSpace(line) == "":
+		return end, nil
+	case short && ornament.MatchString(strings.TrimSpace(line)):
+		return end, nil
+	case len(t.rows) == 0 && t.name != "" && len(bare) > 4 && strings.Trim(bare, "-") == "":
+		return end, nil // underlines a title
+	case len(t.rows) == 1 && tableRule.MatchString(bare):
+		t.rows, t.spaced = nil, nil
+		return end, nil
+	case short && levelTitle.MatchString(bare):
+		t.startLevel(at, strings.TrimRight(bare, ":."))
+		return end, nil
+	case short && t.rows == nil && (ownKey(bare) == "heights" || ownKey(bare) == "tubes"):
+		t.imply(bare)
+		return end, nil
+	case short && bareRule.MatchString(line):
+		match := bareRule.FindStringSubmatchIndex(line)
+		t.set(line[match[2]:match[3]], value{t.src, at + match[4], at + match[5]})
+		return end, nil
+	}
+	label, start := cutLabel(line)
+	rest := strings.TrimSpace(line[start:])
+	list := scanner{src: t.src, at: at + start, end: len(t.src.text)}
+	own := ownKey(lastWord(label))
+	if rest != "" && (list.opensNestedList() || opensList(rest[0]) && (own == "tubes" || own == "heights" || own == "capacities")) {
+		return t.readList(lastWord(label), list)
+	}
+	if label != "" && !t.readLabel(label, scanner{src: t.src, at: at + start, end: at + len(line)}) {
+		return end, nil
+	}
+	return end, t.addTubes(at, line[start:])
+}
+
+func (t *textReader) cutComment(at int, line string) string {
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case c == '"' || c == '\'':
+			if _, length := cutQuoted(line[i:]); length > 0 && (i == 0 || strings.ContainsRune(" \t,;|[(", rune(line[i-1]))) {
+				// A spreadsheet puts a comment in quotes if it holds a comma.
+				if i == 0 && strings.HasPrefix(line[1:], "# ") {
+					return ""
+				}
+				i += length - 1
+			}
+		case (c == '#' || c == '/') && startsComment(line[i:]):
+			if n := hexDigits(line[i+1:]); c == '#' && n >= 3 && len(t.notes) < maxUnknownKeys {
+				t.notes = append(t.notes, t.src.notef(at, "%.20q starts a comment; a hex colour has exactly six digits", line[i:i+1+n]))
+			}
+			return line[:i]
+		}
+	}
+	return line
+}
+
+func (t *textReader) imply(word string) {
+	switch ownKey(word) {
+	case "tubes":
+		t.kind = puzzle.WaterSort
+	case "heights":
+		t.kind = puzzle.RainWater
+	}
+}
+
+func (t *textReader) set(key string, v value) { t.fail(t.add(key, v)) }
+func (t *textReader) fail(err error)          { t.err = cmp.Or(t.err, err) }
+
+// readList reads a pasted list of lists, which may go on for many lines.
+func (t *textReader) readList(key string, scan scanner) (end int, err error) {
+	list, err := scan.value(0)
+	if err != nil {
+		return 0, err
+	}
+	switch own := ownKey(key); {
+	case own == "tubes" && list.raw() == "[]": // to be filled by later lines
+	case own == "levels" || holdsPuzzles(list):
+		pack, err := readPack(list, t.fields, t.o)
+		t.levels = appendPack(t.levels, pack, err)
+	case own != "" && own != "name":
+		t.set(key, list)
+	case t.listed:
+		t.fail(list.errorf("there is a second list of lists"))
+	default:
+		if len(t.rows) > maxTitles {
+			t.fail(t.src.errorf(t.rows[0].at, "this line is outside the list"))
+			break
+		}
+		for _, title := range t.rows {
+			t.notes = append(t.notes, t.src.notef(title.at, "read as a title"))
+		}
+		t.rows, err = list.rows()
+		t.listed, t.spaced = true, nil
+	}
+	rest, _, _ := strings.Cut(scan.rest(), "\n")
+	scan.end = scan.at + len(rest)
+	if !scan.accept(';') {
+		scan.accept(',')
+	}
+	if err == nil && scan.more() {
+		err = scan.unexpected("the end of the line")
+	}
+	return scan.end, err
+}
+
+// addTubes adds the rows of a line: one for each pair of brackets, or else the line itself.
+func (t *textReader) addTubes(at int, line string) error {
+	rest := strings.TrimSpace(line)
+	if strings.HasPrefix(rest, "- [") { // an item of a YAML list
+		rest = rest[2:]
+	}
+	if rest != "" && !strings.ContainsAny(rest[:1], "[({") {
+		return t.addRow(at, line)
+	}
+	if rest == "" {
+		return t.addRow(at, "")
+	}
+	for rest != "" {
+		match := bracketed.FindStringSubmatch(rest)
+		if match == nil {
+			return t.src.errorf(at, "expected a list in brackets, found %.20q", rest)
+		}
+		inner := strings.TrimSuffix(strings.TrimSpace(match[1]+match[2]+match[3]), ",")
+		if err := t.addRow(at, inner); err != nil {
+			return err
+		}
+		t.rows[len(t.rows)-1].filler = false
+		rest = rest[len(match[0]):]
+	}
+	return nil
+}
+
+func (t *textReader) addRow(at int, line string) error {
+	if t.listed {
+		return t.src.errorf(at, "%.20q is outside the list", line)
+	}
+	cells, bySpace := splitCells(line, maxTextCells-t.cells)
+	if t.cells += max(1, len(cells)); t.cells > maxTextCells {
+		return errTooManyCells(t.src, at)
+	}
+	if bySpace && len(cells) > 1 && len(t.rows) <= maxTubes {
+		t.spaced = append(t.spaced, len(t.rows))
+	}
+	filler := len(cells) > 0 && len(trimBlanks(cells)) == 0
+	t.rows = append(t.rows, row{at: at, cells: cells, filler: filler, afterGap: t.gap})
+	t.gap = false
+	return nil
+}
+
+func (t *textReader) startLevel(at int, title string) {
+	if slices.ContainsFunc(t.rows, func(r row) bool { return !r.filler }) && (t.name != "" || len(t.rows) > 1) || t.has("tubes", "heights") {
+		t.at = max(t.at, 0)
+		t.finish()
+		t.draft, t.cells = draft{src: t.src, at: at}, 0
+	} else if len(t.rows) > 0 {
+		t.notes = append(t.notes, t.src.notef(t.rows[0].at, "read as a title"))
+	}
+	t.name, t.rows, t.spaced, t.lastLabel = title, nil, nil, nil
+}
+
+// finish turns the draft into levels: one, or one for each block of lines if those are puzzles by themselves.
+func (t *textReader) finish() {
+	if len(t.levels) > 0 && t.rows == nil && t.name == "" && !t.has("tubes", "heights") {
+		return
+	}
+	t.joinNames()
+	t.dropStrayTabs()
+	if pack := t.blocks(); pack != nil {
+		t.levels = append(t.levels, pack...)
+		return
+	}
+	t.levels = append(t.levels, t.level(t.o))
+}
+
+// joinNames puts "light blue" together again where it is alone on its line and a cell of another line.
+func (t *textReader) joinNames() {
+	if len(t.rows) > maxTubes+maxTitles {
+		return
+	}
+	names := map[string]bool{}
+	for _, r := range t.rows {
+		for _, cell := range r.cells {
+			if strings.Contains(cell, " ") {
+				names[cell] = true
+			}
+		}
+	}
+	for _, i := range t.spaced {
+		if name := strings.Join(t.rows[i].cells, " "); names[name] {
+			t.rows[i].cells = []string{name}
+		}
+	}
+}
+
+// dropStrayTabs drops lines of tabs alone, unless they can be the empty rows of a tab-separated sheet.
+func (t *textReader) dropStrayTabs() {
+	isTabs := func(r row) bool { return r.filler && strings.ContainsRune(" \t", rune(t.src.text[r.at])) }
+	if len(t.spaced) > len(t.rows)/4 || !slices.ContainsFunc(t.rows, func(r row) bool { return !r.filler && len(trimBlanks(r.cells)) > 1 }) {
+		t.rows = slices.DeleteFunc(t.rows, func(r row) bool {
+			line, _, _ := strings.Cut(t.src.text[r.at:], "\n")
+			return isTabs(r) && strings.TrimSpace(line) == ""
+		})
+	}
+}
+
+// blocks reads the stretches between blank lines as a pack, if at least two of them are whole puzzles.
+func (t *textReader) blocks() []Level {
+	var starts []int
+	for i, r := range t.rows {
+		if i == 0 || r.afterGap {
+			if i > 0 && i-starts[len(starts)-1] < 2 {
+				continue
+			}
+			starts = append(starts, i)
+		}
+	}
+	// Lines that are all set apart are double spaced.
+	if len(starts) < 2 || !slices.ContainsFunc(t.rows[1:], func(r row) bool { return !r.afterGap }) {
+		return nil
+	}
+	var pack []Level
+	whole := 0
+	for i, start := range starts {
+		block := t.draft
+		block.at, block.name, block.rows = t.rows[start].at, "", t.rows[start:]
+		if i+1 < len(starts) {
+			block.rows = t.rows[start:starts[i+1]]
+		}
+		level := block.level(t.o)
+		if p := level.Puzzle; level.Err == nil && (p.Rain != nil && len(p.Rain.Heights) > 2 || p.Sort != nil && !p.Start().Solved()) {
+			whole++
+		}
+		pack = append(pack, level)
+	}
+	if whole < 2 {
+		return nil
+	}
+	pack[0].Notes = append(pack[0].Notes, "blank lines were read as the breaks between puzzles")
+	return pack
+}
