@@ -3,6 +3,6 @@ module github.com/decant/decant
 go 1.26.0
 
 require (
-	github.com/rivo/uniseg v0.4.7 // indirect
-	golang.org/x/text v0.45.0 // indirect
+	github.com/rivo/uniseg v0.4.7
+	golang.org/x/text v0.45.0
 )

@@ -80,32 +80,40 @@ func (d *draft) withCounts(l layout, head row, words []string, rest []row) (layo
 	return l, true
 }
 
-// isTitle reports whether a line shares next to nothing with the tubes below it, and is not a tube of one colour.
+// isTitle reports whether a line is unlike a tube: it does not repeat itself, and shares no colour with the tubes below.
+// Prose may share a stray letter or number.
 func isTitle(words []string, rest []row) bool {
-	if len(words) == 0 || len(words) == 1 && isPadding(words[0]) {
+	if len(words) == 0 || len(words) > maxCapacity || slices.ContainsFunc(words, isHidden) {
 		return false
 	}
+	byLetter := isLetterStrings(rest)
 	colours := map[string]bool{}
 	for _, r := range rest {
-		for _, cell := range r.cells {
+		cells := r.cells
+		if byLetter {
+			cells = letters(strings.Join(cells, ""))
+		}
+		for _, cell := range cells[:min(len(cells), maxCapacity)] {
 			colours[fold(cell)] = true
 		}
 	}
-	if len(words) == 1 && isLetterStrings(rest) {
-		for _, r := range rest {
-			for _, letter := range letters(strings.Join(r.cells, "")) {
-				colours[fold(letter)] = true
-			}
-		}
-		words = letters(words[0])
+	if len(colours) < 2 {
+		return false
 	}
-	shared := 0
+	allowed := 0
+	if isSurelyTitle(words, rest) {
+		allowed = len(words) / 2
+	} else if byLetter && len(words) == 1 {
+		words = letters(words[0])
+		allowed = len(words) / 3
+	}
+	shared, distinct := 0, map[string]bool{}
 	for _, word := range words {
-		if colours[fold(word)] || isPadding(word) || isHidden(word) {
+		if distinct[word] = true; colours[fold(word)] && !isPadding(word) {
 			shared++
 		}
 	}
-	return 2*shared < len(words) && (len(words) == 1 || len(slices.Compact(slices.Clone(words))) > 1)
+	return shared <= allowed && 3*len(distinct) > 2*len(words) && slices.ContainsFunc(words, not(isPadding))
 }
 
 // isSurelyTitle reports whether a title cannot be a tube: it has words in it, and the tubes are letters or numbers.

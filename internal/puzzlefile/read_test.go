@@ -205,6 +205,7 @@ var refused = []struct {
 	{text: "a b\nb b\n0 0", want: `"a" (1), "b" (3)`},
 	{text: "My level\na b\nb a", want: "--empty"},
 	{text: "My level\nred tan red\ntan rde tan\n-", want: `do not: "rde" (1), "red" (2); should "rde" in tube 2 be "red"`},
+	{text: "red tan red\ntan rde tan\na b a\nb a b\n-", want: `"rde" (1)`},
 	{text: "c c\na b a\nb a b\n-", want: `"c" (2)`},
 	{text: "1: a b\n3: b a\n4: -", want: "line 2: number 3 comes after number 1"},
 	{text: "[a, b\n[b, a]\n[]", want: "line 1"},
