@@ -40,6 +40,7 @@ func (s *Solver) learn(conflict ref) {
 	s.bumpAnalyzed()
 	s.clearFlags()
 	id := s.derive(clause, conflict)
+	s.export(clause, glue)
 	if len(clause) == 1 {
 		s.backtrack(0)
 		s.establish(clause, id)

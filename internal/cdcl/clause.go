@@ -36,7 +36,7 @@ const (
 const (
 	learnt   lit = 1 << iota // implied by the clauses that are not, so it may be dropped
 	garbage                  // deleted, but perhaps still watched
-	vivified                 // tried in the current sweep of vivification
+	vivified                 // has been tried by vivification
 	checked                  // has been tried as a subsumer
 
 	usedShift = 4 // reductions that it will survive unused
@@ -114,8 +114,18 @@ func (st *store) unmark(lits []lit) {
 // remove deletes c. Unless its watches are removed too, collect must run before the next propagation.
 func (s *Solver) remove(c ref) {
 	s.set(c, garbage)
+	s.reconsider(c)
 	if s.proof != nil {
 		s.proof.delete(s.id(c))
+	}
+}
+
+// reconsider notes that c is losing literals, which may let its variables be eliminated.
+func (s *Solver) reconsider(c ref) {
+	if !s.is(c, learnt) {
+		for _, l := range s.lits(c) {
+			s.tried[l.variable()] = false
+		}
 	}
 }
 
@@ -125,6 +135,7 @@ func (s *Solver) replace(c ref, lits []lit, id uint64) {
 		s.proof.delete(s.id(c))
 		s.arena[c-2], s.arena[c-1] = lit(id), lit(id>>32)
 	}
+	s.reconsider(c)
 	s.arena[c] = lit(len(lits))
 	copy(s.lits(c), lits)
 	s.unset(c, scanMask|checked)
@@ -171,6 +182,7 @@ func (s *Solver) shorten(c ref, lits []lit, id uint64) bool {
 // attachPending moves the clauses given since the last Solve into the search.
 func (s *Solver) attachPending() {
 	s.introduce()
+	s.restoreMentioned()
 	if len(s.pending) == 0 && !s.stale {
 		return
 	}

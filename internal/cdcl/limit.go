@@ -8,9 +8,8 @@ import (
 )
 
 const (
-	pollTicks        = 1 << 14 // well under a millisecond
-	bytesPerVariable = 128     // over all tables indexed by variable or literal
-	bytesPerClause   = 28      // its place in a list, and two watches with room to grow
+	bytesPerVariable = 128 // over all tables indexed by variable or literal
+	bytesPerClause   = 28  // its place in a list, and two watches with room to grow
 	maxVariable      = 1<<30 - 1
 	maxArena         = binaryFlag - 1
 )
@@ -24,7 +23,7 @@ func (s *Solver) interrupted() bool {
 }
 
 func (s *Solver) poll() {
-	s.nextPoll = s.ticks + pollTicks
+	s.nextPoll = s.ticks + s.tune.poll
 	if s.broken == nil && s.proof != nil {
 		s.broken = s.proof.err
 	}
@@ -42,7 +41,7 @@ func (s *Solver) poll() {
 // afford returns an error if so many more bytes would pass the memory budget.
 func (s *Solver) afford(more int64) error {
 	watches := max(8*int64(cap(s.watches.pool)), bytesPerClause*int64(len(s.clauses)+len(s.pending)))
-	need := more + watches + 4*int64(cap(s.arena)) + bytesPerVariable*int64(len(s.vars))
+	need := more + watches + 4*int64(cap(s.arena)+cap(s.retiredClauses)) + bytesPerVariable*int64(len(s.vars))
 	if s.opts.MaxMemory > 0 && need > s.opts.MaxMemory {
 		return &budget.MemoryError{What: "the SAT solver", Need: need, Limit: s.opts.MaxMemory}
 	}
@@ -101,6 +100,7 @@ func (s *Solver) growTables(n int) {
 	s.preferred = extend(s.preferred, n)
 	s.saved = extend(s.saved, n)
 	s.target = extend(s.target, n)
+	s.frozen = extend(s.frozen, n)
 }
 
 // introduce readies the variables mentioned since the last Solve for search.
@@ -113,6 +113,7 @@ func (s *Solver) introduce() {
 	s.watches.lists = extend(s.watches.lists, 2*n)
 	s.trail = slices.Grow(s.trail, n-len(s.trail))
 	s.best = extend(s.best, n)
+	s.tried = extend(s.tried, n)
 	s.scratch.flags = extend(s.scratch.flags, n)
 	if s.proof != nil {
 		s.proof.units = extend(s.proof.units, n)

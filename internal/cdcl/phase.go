@@ -21,7 +21,7 @@ func (s *Solver) phase(v variable) lit {
 	if s.stable && s.target[v] != 0 {
 		value = s.target[v]
 	}
-	if value > 0 {
+	if value > 0 || value == 0 && s.tune.positive {
 		return v.lit()
 	}
 	return v.lit().not()

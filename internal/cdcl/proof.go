@@ -9,6 +9,7 @@ import (
 // proof writes text LRAT. Every step follows by unit propagation over its hints, in order.
 type proof struct {
 	w       io.Writer
+	names   []int32
 	text    []byte
 	err     error
 	begun   bool
@@ -108,7 +109,11 @@ func (p *proof) add(clause []lit) uint64 {
 	p.last++
 	text = append(strconv.AppendUint(text, p.last, 10), ' ')
 	for _, l := range clause {
-		text = append(strconv.AppendInt(text, int64(l.dimacs()), 10), ' ')
+		x := l.dimacs()
+		if p.names != nil {
+			x = p.names[l.variable()] * int32(l.sign())
+		}
+		text = append(strconv.AppendInt(text, int64(x), 10), ' ')
 	}
 	p.text = appendIDs(append(text, "0 "...), hints)
 	p.ended = len(clause) == 0

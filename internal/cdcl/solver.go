@@ -31,6 +31,8 @@ type Options struct {
 	// Proof receives a text LRAT proof. All clauses must then be added before the first Solve; they
 	// are numbered from 1 in the order of Add. The proof ends in the empty clause if they are unsatisfiable.
 	Proof io.Writer
+	// ProofNames, unless nil, holds for each variable the number that the proof calls it by.
+	ProofNames []int32
 	// MaxMemory bounds the solver's tables, in bytes. Zero means no bound.
 	MaxMemory int64
 	// Seed, unless zero, shuffles the order in which variables are first tried.
@@ -42,13 +44,13 @@ type Stats struct {
 	Variables, Clauses                           int64 // the largest variable, and calls of Add
 	Conflicts, Decisions, Propagations, Restarts int64
 	Reductions, Rephasings                       int64
-	Vivified, Subsumed                           int64 // clauses
+	Vivified, Subsumed, Imported                 int64 // clauses
 	Eliminated, Substituted, Restored            int64 // variables
 }
 
 var (
 	errLiteral    = errors.New("cdcl: 0 and -2147483648 are not literals")
-	errLateClause = errors.New("cdcl: a clause was added after the proof had begun")
+	errAfterProof = errors.New("cdcl: the question changed after the proof had begun")
 )
 
 // A Solver holds a growing set of clauses. It is not safe for concurrent use.
@@ -67,7 +69,11 @@ type Solver struct {
 	order
 	phases
 	schedule
+	retired
 	scratch analysis
+
+	inbox inbox
+	peers []*inbox
 
 	assumptions []lit
 	core        []int32
@@ -85,7 +91,7 @@ func New(opts Options) *Solver { return newTuned(opts, defaultTuning) }
 func newTuned(opts Options, tune tuning) *Solver {
 	s := &Solver{opts: opts, tune: tune, random: rand.New(rand.NewPCG(opts.Seed, 0))}
 	if opts.Proof != nil {
-		s.proof = &proof{w: opts.Proof}
+		s.proof = &proof{w: opts.Proof, names: opts.ProofNames}
 		s.idWords = 2
 	}
 	s.arena = make([]lit, 1) // keeps noClause free
@@ -102,7 +108,7 @@ func (s *Solver) Add(clause []int32) {
 		return
 	}
 	if s.proof != nil && s.proof.begun {
-		s.broken = errLateClause
+		s.broken = errAfterProof
 		return
 	}
 	if !s.admit(clause) || !s.reserve(len(clause)) {
@@ -126,6 +132,7 @@ func (s *Solver) Add(clause []int32) {
 // Hint makes l the preferred value of its variable. It changes no answer, only which model is found.
 func (s *Solver) Hint(l int32) {
 	if s.admit([]int32{l}) {
+		s.backtrack(0) // or the last model would overwrite the hint
 		s.prefer(toLit(l))
 	}
 }
@@ -134,7 +141,7 @@ func (s *Solver) Hint(l int32) {
 // Unknown comes with an error: the context's, a *budget.MemoryError, or one from writing the proof.
 // After a context's error the Solver can be used again.
 func (s *Solver) Solve(ctx context.Context, assumptions []int32) (Status, error) {
-	s.core = s.core[:0]
+	s.core, s.model = s.core[:0], s.model[:0]
 	if err := ctx.Err(); err != nil {
 		return Unknown, err
 	}
@@ -171,6 +178,7 @@ func (s *Solver) assume(assumptions []int32) {
 	s.assumptions = s.assumptions[:shared]
 	for _, x := range assumptions[shared:] {
 		s.assumptions = append(s.assumptions, toLit(x))
+		s.frozen[toLit(x).variable()] = true
 	}
 }
 
@@ -178,7 +186,13 @@ func (s *Solver) assume(assumptions []int32) {
 // Later calls of Add do not change it. A variable that the model does not cover is false.
 func (s *Solver) Value(l int32) bool {
 	v := toLit(l).variable()
-	return (int(v) < len(s.model) && s.model[v] > 0) == (l > 0)
+	if int(v) >= len(s.model) {
+		return l < 0
+	}
+	if s.model[v] == eliminated {
+		s.extendModel()
+	}
+	return (s.model[v] > 0) == (l > 0)
 }
 
 // Core returns, after Unsat, assumptions that cannot hold together. It is empty only if the
@@ -193,7 +207,7 @@ func (s *Solver) Stats() Stats {
 }
 
 func (s *Solver) saveModel() {
-	s.model = extend(s.model, len(s.vars))
+	s.model = slices.Grow(s.model, len(s.vars))[:len(s.vars)]
 	for v := range s.model {
 		s.model[v] = s.values[2*v]
 	}

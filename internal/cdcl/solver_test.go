@@ -7,7 +7,7 @@ import (
 )
 
 // hurried reaches every periodic task within a few conflicts.
-var hurried = tuning{reduce: 2, rephase: 2, mode: 3, stableRestart: 1, decay: 0.95}
+var hurried = tuning{reduce: 2, rephase: 2, mode: 3, stableRestart: 1, poll: 16, share: 1, vivify: 1, eliminate: 1, maxGrowth: 4, decay: 0.95}
 
 // oracle holds every model of the clauses so far, as bit sets of the true variables.
 type oracle []uint32
@@ -42,7 +42,7 @@ func randomLits(r *rand.Rand, n, variables int) []int32 {
 	return lits
 }
 
-func checkModel(t *testing.T, s *Solver, clauses [][]int32, assumptions []int32) {
+func checkModel(t *testing.T, s interface{ Value(int32) bool }, clauses [][]int32, assumptions []int32) {
 	t.Helper()
 	for _, clause := range clauses {
 		if !slices.ContainsFunc(clause, s.Value) {
@@ -60,7 +60,9 @@ func TestRandomCallsAgainstBruteForce(t *testing.T) {
 	for seed := range uint64(1500) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		variables := 3 + r.IntN(10)
-		s, models := newTuned(Options{Seed: seed % 3}, hurried), newOracle(variables)
+		tune := hurried
+		tune.eliminate = int64(seed % 2) // these formulas may never see a conflict
+		s, models := newTuned(Options{Seed: seed % 3}, tune), newOracle(variables)
 		var clauses [][]int32
 		var assumptions []int32
 		for len(models) > 0 {
@@ -86,5 +88,47 @@ func TestRandomCallsAgainstBruteForce(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestHintsChooseTheModel(t *testing.T) {
+	s := load(Options{}, defaultTuning, [][]int32{{1, 2, 3}, {-1, -2}})
+	for _, want := range [][]int32{{1, -2, 3, 4}, {-1, 2, -3, -4}} {
+		for _, l := range want {
+			s.Hint(l)
+		}
+		if status, err := s.Solve(t.Context(), nil); status != Sat {
+			t.Fatal(status, err)
+		}
+		checkModel(t, s, nil, want)
+	}
+}
+
+func TestValueOutlivesAdd(t *testing.T) {
+	s := load(Options{}, defaultTuning, [][]int32{{1}})
+	if status, err := s.Solve(t.Context(), nil); status != Sat {
+		t.Fatal(status, err)
+	}
+	s.Add([]int32{-1, 7})
+	checkModel(t, s, nil, []int32{1, -7, -1 << 30})
+}
+
+func TestDeterministic(t *testing.T) {
+	run := func(seed uint64) Stats {
+		s := load(Options{Seed: seed}, hurried, pigeons(5))
+		if status, err := s.Solve(t.Context(), nil); status != Unsat {
+			t.Fatal(status, err)
+		}
+		return s.Stats()
+	}
+	if a, b, other := run(1), run(1), run(2); a != b || a == other {
+		t.Errorf("seed 1 gives %v and %v, seed 2 gives %v", a, b, other)
+	}
+}
+
+func TestAddDoesNotAllocatePerClause(t *testing.T) {
+	s, clause := New(Options{}), []int32{1, -2, 3}
+	if n := testing.AllocsPerRun(10_000, func() { s.Add(clause) }); n != 0 {
+		t.Errorf("%v allocations per clause", n)
 	}
 }

@@ -49,6 +49,32 @@ func (t *watchTable) push(l lit, w watch) {
 	list.size++
 }
 
+// drop takes c off the list of l, and returns the ticks that took.
+func (t *watchTable) drop(l lit, c ref) int64 {
+	list := t.of(l)
+	i := slices.IndexFunc(list, func(w watch) bool { return w.clause() == c })
+	copy(list[i:], list[i+1:])
+	t.lists[l].size--
+	return int64(1 + len(list)/8)
+}
+
+// layOut places empty lists in the pool, each with a little more than the room it asks for.
+func (t *watchTable) layOut() {
+	var end uint32
+	for i := range t.lists {
+		list := &t.lists[i]
+		if list.room > 0 {
+			list.room += list.room/4 + 2
+		}
+		list.start = end
+		end += list.room
+	}
+	if int(end) > cap(t.pool) {
+		t.pool = make([]watch, end, end+end/2)
+	}
+	t.pool = t.pool[:end]
+}
+
 func (s *Solver) watchClause(c ref) {
 	lits, tagged := s.lits(c), uint32(c)
 	if len(lits) == 2 {
@@ -60,11 +86,7 @@ func (s *Solver) watchClause(c ref) {
 
 func (s *Solver) unwatchClause(c ref) {
 	for _, l := range s.lits(c)[:2] {
-		list := s.watches.of(l)
-		i := slices.IndexFunc(list, func(w watch) bool { return w.clause() == c })
-		copy(list[i:], list[i+1:])
-		s.watches.lists[l].size--
-		s.ticks += int64(1 + len(list)/8)
+		s.ticks += s.watches.drop(l, c)
 	}
 }
 
@@ -81,22 +103,10 @@ func (s *Solver) rewatch() {
 		t.lists[lits[0]].room++
 		t.lists[lits[1]].room++
 	}
-	var end uint32
-	for i := range t.lists {
-		list := &t.lists[i]
-		if list.room > 0 {
-			list.room += list.room/4 + 2
-		}
-		list.start = end
-		end += list.room
-	}
-	if int(end) > cap(t.pool) {
-		t.pool = make([]watch, end, end+end/2)
-	}
-	t.pool = t.pool[:end]
+	t.layOut()
 	for _, binary := range [...]bool{true, false} {
 		for _, c := range s.clauses {
-			if (s.size(c) == 2) != binary {
+			if (s.size(c) == 2) != binary || s.is(c, garbage) {
 				continue
 			}
 			if s.ticks++; s.interrupted() {
