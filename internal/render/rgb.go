@@ -1,0 +1,83 @@
+package render
+
+import (
+	"fmt"
+	"math"
+)
+
+// An rgb is a colour as 0xRRGGBB.
+type rgb uint32
+
+const (
+	black rgb = 0x000000
+	white rgb = 0xffffff
+	water rgb = 0x3d9be9
+)
+
+func rgbOf(r, g, b float64) rgb { return rgb(r+0.5)<<16 | rgb(g+0.5)<<8 | rgb(b+0.5) }
+
+func (c rgb) parts() (r, g, b float64) {
+	return float64(c >> 16), float64(c >> 8 & 0xff), float64(c & 0xff)
+}
+
+func (c rgb) String() string { return fmt.Sprintf("#%06x", uint32(c)) }
+
+// RGBA makes c a [color.Color].
+func (c rgb) RGBA() (r, g, b, a uint32) {
+	return uint32(c>>16) * 0x101, uint32(c>>8&0xff) * 0x101, uint32(c&0xff) * 0x101, 0xffff
+}
+
+// mix moves c towards other by a share between 0 and 1.
+func (c rgb) mix(other rgb, share float64) rgb {
+	r, g, b := c.parts()
+	r2, g2, b2 := other.parts()
+	return rgbOf(r+(r2-r)*share, g+(g2-g)*share, b+(b2-b)*share)
+}
+
+// distance is how unlike two colours look, by the "redmean" approximation: about 765 from black to white.
+func (c rgb) distance(other rgb) float64 {
+	r, g, b := c.parts()
+	r2, g2, b2 := other.parts()
+	redness := (r + r2) / 510
+	return math.Sqrt((2+redness)*(r-r2)*(r-r2) + 4*(g-g2)*(g-g2) + (3-redness)*(b-b2)*(b-b2))
+}
+
+// luminance is as WCAG defines it.
+func (c rgb) luminance() float64 {
+	linear := func(part float64) float64 {
+		if part /= 255; part <= 0.04045 {
+			return part / 12.92
+		}
+		return math.Pow((part+0.055)/1.055, 2.4)
+	}
+	r, g, b := c.parts()
+	return 0.2126*linear(r) + 0.7152*linear(g) + 0.0722*linear(b)
+}
+
+// ink returns black or white, whichever reads better on c. The contrast is always at least 4.5.
+func (c rgb) ink() rgb {
+	if c.luminance() > 0.179 {
+		return black
+	}
+	return white
+}
+
+// xterm returns colour number 16 to 255 of a 256-colour terminal. Those below 16 change with the user's theme.
+func xterm(number int) rgb {
+	if number >= 232 {
+		return rgb(8+10*(number-232)) * 0x010101
+	}
+	levels := [6]rgb{0, 95, 135, 175, 215, 255}
+	number -= 16
+	return levels[number/36]<<16 | levels[number/6%6]<<8 | levels[number%6]
+}
+
+func (c rgb) nearestXterm() int {
+	nearest, least := 0, math.Inf(1)
+	for number := 16; number < 256; number++ {
+		if d := c.distance(xterm(number)); d < least {
+			nearest, least = number, d
+		}
+	}
+	return nearest
+}
