@@ -1,0 +1,137 @@
+package backends
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/cnf"
+	"github.com/decant/decant/model"
+)
+
+// Lift makes a backend of a SAT solver. Each session calls open for a solver of its own,
+// and encodes its terms as clauses for it. open must be safe for concurrent use.
+func Lift(name string, open func(context.Context, Config) (Solver, error)) Backend {
+	return &lifted{name, open}
+}
+
+type lifted struct {
+	name string
+	open func(context.Context, Config) (Solver, error)
+}
+
+func (b *lifted) Name() string { return b.name }
+
+func (b *lifted) Open(ctx context.Context, config Config) (Session, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	solver, err := b.open(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	opts := cnf.Options{MaxMemory: config.MaxMemory}
+	if hinter, ok := solver.(Hinter); ok {
+		opts.Hint = hinter.Hint
+	}
+	return &liftedSession{name: b.name, solver: solver, encoder: cnf.New(solver, opts)}, nil
+}
+
+var errClosed = errors.New("the session is closed")
+
+type liftedSession struct {
+	name    string
+	solver  Solver
+	encoder *cnf.Encoder
+	binding bridge.Binding
+	broken  error // once set, the solver may lack clauses, so it must give no answer
+	closed  bool
+}
+
+func (s *liftedSession) Assert(ctx context.Context, constraints ...model.Bool) error {
+	if s.broken != nil {
+		return s.broken
+	}
+	refs, err := s.binding.Open(constraints)
+	if err == nil {
+		err = s.encoder.Assert(ctx, s.binding.Graph, refs)
+	}
+	s.broken = err
+	return err
+}
+
+func (s *liftedSession) Check(ctx context.Context, assumptions ...model.Bool) (Answer, error) {
+	if s.broken != nil {
+		return Answer{}, s.broken
+	}
+	answer, err := s.check(ctx, assumptions)
+	if err != nil && (ctx.Err() == nil || !errors.Is(err, ctx.Err())) {
+		s.broken = err
+	}
+	return answer, err
+}
+
+func (s *liftedSession) check(ctx context.Context, assumptions []model.Bool) (Answer, error) {
+	refs, err := s.binding.Open(assumptions)
+	if err != nil {
+		return Answer{}, err
+	}
+	lits, err := s.encoder.Literals(ctx, s.binding.Graph, refs)
+	if err != nil {
+		return Answer{}, err
+	}
+	status, err := s.solver.Solve(ctx, lits)
+	if err != nil {
+		return Answer{}, err
+	}
+	answer := Answer{Status: status, Backend: s.name}
+	switch status {
+	case Satisfiable:
+		answer.Solution = bridge.Solution(s.binding.Graph, s.encoder.Values(s.solver.Value))
+	case Unsatisfiable:
+		if answer.Core, err = s.core(assumptions, lits); err != nil {
+			return Answer{}, err
+		}
+	default:
+		return Answer{}, cmp.Or(ctx.Err(), fmt.Errorf("%s gave neither an answer nor an error", s.name))
+	}
+	return answer, nil
+}
+
+// core returns the assumptions behind the solver's core. Of those that share a literal, the first will do.
+func (s *liftedSession) core(assumptions []model.Bool, lits []Lit) ([]model.Bool, error) {
+	blamed := map[Lit]bool{}
+	for _, l := range s.solver.Core() {
+		blamed[l] = true
+	}
+	var core []model.Bool
+	for i, l := range lits {
+		if blamed[l] {
+			delete(blamed, l)
+			core = append(core, assumptions[i])
+		}
+	}
+	if len(blamed) > 0 {
+		return nil, fmt.Errorf("%s blamed a literal that was not assumed", s.name)
+	}
+	return core, nil
+}
+
+func (s *liftedSession) Stats() Stats {
+	var stats Stats
+	stats.Variables, stats.Clauses = s.encoder.Size()
+	if counter, ok := s.solver.(ConflictCounter); ok {
+		stats.Conflicts = counter.Conflicts()
+	}
+	return stats
+}
+
+func (s *liftedSession) Close() error {
+	if s.closed {
+		return nil
+	}
+	s.closed, s.broken = true, errClosed
+	return s.solver.Close()
+}

@@ -1,0 +1,133 @@
+package cnf
+
+import "github.com/decant/decant/internal/ir"
+
+// adopt returns the private copy of a node of the source graph.
+func (e *Encoder) adopt(r ir.Ref) ir.Ref {
+	if r.ID() == 0 {
+		return r
+	}
+	if e.copies[r.ID()] == 0 {
+		e.poll()
+		e.copies[r.ID()] = e.copyNode(r) + 1
+	}
+	return (e.copies[r.ID()] - 1) ^ r&1
+}
+
+func (e *Encoder) copyNode(r ir.Ref) ir.Ref {
+	if e.source.Op(r) == ir.OpVar {
+		return e.g.NewLike(e.source, e.source.K(r))
+	}
+	base := len(e.stack)
+	for _, arg := range e.source.Args(r) {
+		copied := e.adopt(arg)
+		e.stack = append(e.stack, copied)
+	}
+	copied := e.g.Rebuild(e.source, r, e.stack[base:])
+	e.stack = e.stack[:base]
+	return copied
+}
+
+// adoptFacts returns the private copies of the conjuncts of constraints, less those that became substitutions.
+func (e *Encoder) adoptFacts(constraints []ir.Ref) []ir.Ref {
+	conjuncts := e.conjuncts(e.source, constraints)
+	kept := conjuncts[:0]
+	for _, r := range conjuncts {
+		if !e.substitute(r) {
+			kept = append(kept, r)
+		}
+	}
+	for i, r := range kept {
+		kept[i] = e.adopt(r)
+		if e.g.Op(kept[i]).IsGlobal() {
+			kept[i] = e.lower(kept[i])
+		}
+	}
+	return e.conjuncts(e.g, kept)
+}
+
+// conjuncts returns refs with conjunctions replaced by their operands, at any depth.
+func (e *Encoder) conjuncts(g *ir.Graph, refs []ir.Ref) []ir.Ref {
+	all, seen := make([]ir.Ref, 0, len(refs)), map[ir.Ref]bool{}
+	var split func(refs []ir.Ref)
+	split = func(refs []ir.Ref) {
+		for _, r := range refs {
+			e.poll()
+			if r.ID() == 0 || r.Negated() || g.Op(r) != ir.OpAnd {
+				all = append(all, r)
+			} else if !seen[r] {
+				seen[r] = true
+				split(g.Args(r))
+			}
+		}
+	}
+	split(refs)
+	return all
+}
+
+// substitute reports whether the fact defines a Boolean variable not met so far, which then stands for its
+// definition. As the definition is copied first, it cannot depend on the variable.
+func (e *Encoder) substitute(fact ir.Ref) bool {
+	if fact.ID() == 0 || e.source.Op(fact) != ir.OpIff {
+		return false
+	}
+	unmet := func(r ir.Ref) bool { return e.source.Op(r) == ir.OpVar && e.copies[r.ID()] == 0 }
+	args := e.source.Args(fact)
+	for _, i := range [...]int{1, 0} {
+		variable := args[i]
+		if !unmet(variable) {
+			continue
+		}
+		if _, hinted := e.source.Hint(e.source.K(variable)); hinted {
+			continue
+		}
+		if meaning := e.adopt(args[1-i]); unmet(variable) {
+			e.copies[variable.ID()] = (meaning ^ fact&1) + 1
+			return true
+		}
+	}
+	return false
+}
+
+// Values returns a value for each variable of the graph, given which literals hold in a solution of the clauses.
+// A variable that no clause is about takes its hint, or else its least value.
+func (e *Encoder) Values(holds func(Lit) bool) []int {
+	if e.source == nil {
+		return nil
+	}
+	private := make([]int, e.g.NumVars())
+	for i := range private {
+		private[i] = e.decode(i, holds)
+	}
+	values, evaluator := make([]int, e.source.NumVars()), ir.NewEvaluator(e.g, private)
+	for i := range values {
+		if id := e.source.Var(i).ID(); id < len(e.copies) && e.copies[id] != 0 {
+			values[i] = evaluator.Value(e.copies[id] - 1)
+		} else {
+			values[i] = freeValue(e.source, i)
+		}
+	}
+	return values
+}
+
+func freeValue(g *ir.Graph, index int) int {
+	if hint, hinted := g.Hint(index); hinted && g.CanBe(g.Var(index), hint) {
+		return hint
+	}
+	lo, _ := g.Bounds(g.Var(index))
+	return lo
+}
+
+func (e *Encoder) decode(index int, holds func(Lit) bool) int {
+	r := e.g.Var(index)
+	if !e.g.IsBool(r) {
+		if v, ok := e.views[r]; ok && v.x.variable != nil {
+			if value, encoded := v.x.decode(holds); encoded {
+				return value
+			}
+		}
+	} else if l := e.node(r).lit; l != 0 {
+		return int(ir.Bool(holds(l)))
+	}
+	return freeValue(e.g, index)
+}

@@ -1,0 +1,125 @@
+package cnf
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/decant/decant/internal/ir"
+)
+
+// A shape says how a sum is split into partial sums.
+type shape uint8
+
+const (
+	balanced shape = iota // into halves: a totalizer
+	chained               // one term at a time: a decision diagram
+)
+
+// cut returns where to split two or more terms.
+func (s shape) cut(terms []view) int {
+	if s == chained {
+		return len(terms) - 1
+	}
+	rest := 0
+	for _, term := range terms {
+		rest += term.span()
+	}
+	cut, taken := 0, 0
+	for ; cut < len(terms)-1 && (cut == 0 || taken+terms[cut].span() <= rest-taken); cut++ {
+		taken += terms[cut].span()
+	}
+	return cut
+}
+
+// clausesPerBit is about what adders take for each bit that they add.
+const clausesPerBit = 14
+
+// plan sorts terms and picks a shape for their sum, unless adders are better. A bound on the sum is about only
+// a window of the values of each partial sum; whole says that the sum itself is needed at all its values.
+func (e *Encoder) plan(terms []view, window int, whole bool) (shape, bool) {
+	slices.SortStableFunc(terms, func(a, b view) int { return cmp.Compare(a.span(), b.span()) })
+	added := 0
+	for _, term := range terms {
+		if term.x.wide {
+			return 0, false
+		}
+		added += bits.Len(uint(term.x.hi-term.x.lo)) * bits.OnesCount(uint(max(term.scale, -term.scale)))
+	}
+	ratio := e.limits.sumRatio
+	if e.clauses > int64(e.limits.unaryRoom)/2 {
+		ratio /= 8
+	}
+	cost := func(s shape) float64 {
+		if whole {
+			return estimate(terms, s, window).clauses
+		}
+		cut := s.cut(terms)
+		return estimate(terms[:cut], s, window).clauses + estimate(terms[cut:], s, window).clauses
+	}
+	allowed, tree, chain := float64(ratio)*float64(added)*clausesPerBit, cost(balanced), cost(chained)
+	if tree <= allowed && tree <= 3*chain {
+		return balanced, true
+	}
+	return chained, chain <= allowed
+}
+
+// A forecast bounds what [Encoder.total] would make of some terms.
+type forecast struct {
+	span, stride  int
+	size, clauses float64
+}
+
+func estimate(terms []view, s shape, window int) forecast {
+	if len(terms) == 1 {
+		term := terms[0]
+		return forecast{span: term.span(), stride: max(term.scale, -term.scale), size: float64(term.x.size)}
+	}
+	cut := s.cut(terms)
+	a, b := estimate(terms[:cut], s, window), estimate(terms[cut:], s, window)
+	sum := forecast{span: a.span + b.span, stride: ir.GCD(a.stride, b.stride)}
+	sum.size = float64(sum.span/sum.stride + 1)
+	if a.size*b.size <= mostParts {
+		sum.size = min(sum.size, a.size*b.size)
+	}
+	needed := func(f forecast) float64 { return min(f.size, float64(window/f.stride+1)) }
+	sum.clauses = a.clauses + b.clauses + needed(sum)*min(needed(a), needed(b))
+	return sum
+}
+
+// total returns the sum of terms that have no offsets. Equal partial sums are one integer.
+func (e *Encoder) total(terms []view, s shape) view {
+	if len(terms) == 1 {
+		return terms[0]
+	}
+	cut := s.cut(terms)
+	a, b := e.total(terms[:cut], s), e.total(terms[cut:], s)
+	e.poll()
+	factor := ir.GCD(a.scale, b.scale)
+	if a.scale < 0 {
+		factor = -factor
+	}
+	a.scale, b.scale = a.scale/factor, b.scale/factor
+	x := e.sums[[2]view{a, b}]
+	if x == nil {
+		x = newInteger(kindSum, sumValues(a, b))
+		x.operands = []view{a, b}
+		e.sums[[2]view{a, b}] = x
+		e.work += int64(len(x.values))
+	}
+	return view{x, factor, 0}
+}
+
+func sumValues(a, b view) ir.Domain {
+	left, right := a.values(), b.values()
+	if len(left)*len(right) > mostParts {
+		return ir.Range(left.Min()+right.Min(), left.Max()+right.Max())
+	}
+	parts := make([]ir.Interval, 0, len(left)*len(right))
+	for _, p := range left {
+		for _, q := range right {
+			parts = append(parts, ir.Interval{Lo: p.Lo + q.Lo, Hi: p.Hi + q.Hi})
+		}
+	}
+	return union(parts)
+}

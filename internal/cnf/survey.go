@@ -1,0 +1,161 @@
+package cnf
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/decant/decant/internal/ir"
+)
+
+// limits choose between encodings. Tests change them to force each one.
+type limits struct {
+	oneHot    int // the most values of a variable that is encoded by its values alone
+	direct    int // the most values of integers that are equated value by value
+	unary     int // the most values of an integer that is not wide
+	few       int // so few values can be gone through even beside a wide integer
+	pairwise  int // the most literals of which every two are excluded
+	table     int // the most items times values of a choice
+	sumRatio  int // how many times the clauses of adders a sum may take
+	unaryRoom int // the clauses in all that are worth spending to avoid circuits
+
+	byValue bool // equate integers value by value, however they are used
+}
+
+var defaultLimits = limits{
+	oneHot: 8, direct: 256, unary: 1 << 13, few: 4, pairwise: 6, table: 1 << 21, sumRatio: 48, unaryRoom: 6 << 20,
+}
+
+// alwaysUnary is the bit length of the domains that stay narrow however large the formula is.
+const alwaysUnary = 4
+
+// A node is what is known about a node of the private graph.
+type node struct {
+	gate
+	uses     uint8 // by other nodes and by callers; it saturates
+	surveyed halves
+	ranked   bool  // an integer that is compared by size
+	valued   bool  // an integer whose single values matter
+	tested   uint8 // how many of an integer's values it is compared with; it saturates
+}
+
+// node returns r's entry. The pointer lasts until the next call.
+func (e *Encoder) node(r ir.Ref) *node {
+	if r.ID() >= len(e.nodes) {
+		e.nodes = extended(e.nodes, e.g.Len())
+	}
+	return &e.nodes[r.ID()]
+}
+
+// A demand counts the values that the order encoding would go through, and the bits that circuits would,
+// by the bit length of the domain.
+type demand struct{ values, bits [bits.UintSize + 1]int64 }
+
+func (d *demand) add(size int) {
+	length := bits.Len(uint(size - 1))
+	d.values[length] += int64(min(size, math.MaxInt32))
+	d.bits[length] += int64(length)
+}
+
+// survey notes how a batch uses its nodes. It lowers the limit on narrow integers until the batch has room,
+// and aborts if it cannot fit in memory even so.
+func (e *Encoder) survey(roots []ir.Ref) {
+	e.demand = demand{}
+	for _, r := range roots {
+		e.visit(r, positive)
+	}
+	room := int64(e.limits.unaryRoom)
+	if e.opts.MaxMemory > 0 {
+		room = min(room, e.opts.MaxMemory/(4*bytesPerClause))
+	}
+	var narrow, wide int64
+	for length, values := range e.demand.values {
+		if length > alwaysUnary && narrow+values > room {
+			e.limits.unary = min(e.limits.unary, 1<<(length-1))
+		}
+		if length <= bits.Len(uint(max(e.limits.unary-1, 0))) {
+			narrow += values
+		} else {
+			wide += e.demand.bits[length]
+		}
+	}
+	e.check(narrow*bytesPerClause + wide*(bytesPerVariable+2*bytesPerClause))
+}
+
+// visit counts a use of r, of which the given halves are needed.
+func (e *Encoder) visit(r ir.Ref, needed halves) {
+	if n := e.node(r); n.uses < math.MaxUint8 {
+		n.uses++
+	}
+	e.descend(r, needed)
+}
+
+func (e *Encoder) descend(r ir.Ref, needed halves) {
+	if r.Negated() {
+		needed = needed.swapped()
+	}
+	n := e.node(r)
+	first := n.surveyed == 0
+	if needed &^= n.surveyed; needed == 0 {
+		return
+	}
+	n.surveyed |= needed
+	e.poll()
+	op, args := e.g.Op(r), e.g.Args(r)
+	e.classify(r, needed, first)
+	if op != ir.OpAnd {
+		needed = bothHalves
+	}
+	for _, arg := range args {
+		if first {
+			e.visit(arg, needed)
+		} else {
+			e.descend(arg, needed)
+		}
+	}
+}
+
+// classify notes how r uses its integer operands.
+func (e *Encoder) classify(r ir.Ref, needed halves, first bool) {
+	op, args := e.g.Op(r), e.g.Args(r)
+	switch op {
+	case ir.OpLe, ir.OpEq:
+		if e.g.Op(args[0]) == ir.OpLinear {
+			e.classifyLinear(op, e.g.Args(args[0]), needed)
+		} else if n := e.node(args[0]); op == ir.OpLe {
+			n.ranked = true
+		} else if first && n.tested < math.MaxUint8 {
+			n.tested++
+		}
+	case ir.OpElement, ir.OpIn:
+		index := args[0]
+		if e.g.Op(index) == ir.OpLinear && len(e.g.Args(index)) == 1 {
+			index = e.g.Args(index)[0]
+		}
+		e.node(index).valued = true
+	case ir.OpMin, ir.OpMax:
+		for _, arg := range args {
+			e.node(arg).ranked = true
+			e.demand.add(min(e.sizeOf(r), e.sizeOf(arg)))
+		}
+	}
+}
+
+func (e *Encoder) classifyLinear(op ir.Op, terms []ir.Ref, needed halves) {
+	largest, second := 1, 1
+	for _, term := range terms {
+		n := e.node(term)
+		n.ranked = n.ranked || op == ir.OpLe || len(terms) > 2 && needed&positive != 0
+		n.valued = n.valued || op == ir.OpEq && len(terms) == 2 && needed&negative != 0
+		size := e.sizeOf(term)
+		largest, second = max(largest, size), max(second, min(largest, size))
+	}
+	e.demand.add(second)
+}
+
+func (e *Encoder) sizeOf(r ir.Ref) int {
+	if e.g.Op(r) == ir.OpVar {
+		return e.g.Domain(r).Size()
+	}
+	lo, hi := e.g.Bounds(r)
+	return hi - lo + 1
+}
