@@ -1,0 +1,43 @@
+// Package builtin is the default backend: an incremental CDCL solver in pure Go.
+//
+// It needs nothing installed, gives cores, takes hints, and stops promptly when its context ends.
+// On one thread, equal calls give equal answers. With more threads in [backends.Config], differently
+// configured solvers run side by side and share what they learn; each holds its own copy of the clauses,
+// within an equal part of the memory budget.
+package builtin
+
+import (
+	"context"
+
+	"github.com/decant/decant/backends"
+	"github.com/decant/decant/internal/cdcl"
+)
+
+// New returns the backend.
+func New() backends.Backend {
+	return backends.Lift("builtin", func(_ context.Context, config backends.Config) (backends.Solver, error) {
+		return solver{cdcl.NewPortfolio(config.Threads, cdcl.Options{MaxMemory: config.MaxMemory, Seed: config.Seed})}, nil
+	})
+}
+
+type solver struct{ *cdcl.Portfolio }
+
+var (
+	_ backends.Hinter          = solver{}
+	_ backends.ConflictCounter = solver{}
+)
+
+func (s solver) Solve(ctx context.Context, assumptions []backends.Lit) (backends.Status, error) {
+	switch status, err := s.Portfolio.Solve(ctx, assumptions); status {
+	case cdcl.Sat:
+		return backends.Satisfiable, nil
+	case cdcl.Unsat:
+		return backends.Unsatisfiable, nil
+	default:
+		return backends.Unknown, err
+	}
+}
+
+func (s solver) Conflicts() int64 { return s.Stats().Conflicts }
+
+func (solver) Close() error { return nil }
