@@ -1,0 +1,62 @@
+package model_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/decant/decant/model"
+)
+
+func TestActions(t *testing.T) {
+	s := model.NewSystem[string]()
+	x, y, done := s.Int("x", 0, 3, 0), s.Int("y", 0, 3, 2), s.Bool("done", false)
+	s.Action("swap", model.True(), x.Set(y), y.Set(x))
+	s.Action("double", model.True(), y.Set(y.Add(y)))
+	s.Action("divide", model.True(), y.Set(y.Div(x)))
+	s.Action("raise", model.True(), x.Set(x.Add(model.Const(1))))
+	s.Action("finish", x.In(2).And(y.In(0)), done.Set(done.Not()))
+	s.Forbid(x.In(1))
+	s.Goal(done)
+	for plan, want := range map[string]string{
+		"swap finish":               "", // effects read the old state
+		"swap divide double finish": "",
+		"swap":                      "the goal is not reached after 1 moves",
+		"finish":                    "move 1 (finish) is not allowed",
+		"double":                    "move 1 (double) is not allowed", // y would leave its range
+		"divide":                    "move 1 (divide) is not allowed", // the effect is undefined
+		"raise":                     "move 1 (raise) is not allowed",  // the state is forbidden
+		"swap fly":                  "move 2 (fly) belongs to no action",
+	} {
+		got := ""
+		if err := s.Replay(strings.Fields(plan)); err != nil {
+			got = err.Error()
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", plan, got, want)
+		}
+	}
+}
+
+func TestSystemMisuseIsAnError(t *testing.T) {
+	type system = model.System[any]
+	yes := model.True()
+	for want, misuse := range map[string]func(s *system, x model.Int){
+		"the system has no goal":                 func(*system, model.Int) {},
+		`variable "y": its start 5`:              func(s *system, _ model.Int) { s.Int("y", 0, 1, 5) },
+		`action a: two effects set variable "x"`: func(s *system, x model.Int) { s.Action("a", yes, x.Set(x), x.Set(x)) },
+		"something that is not a variable":       func(s *system, x model.Int) { s.Action("a", yes, x.Neg().Set(x)) },
+		"action b: an effect sets something":     func(s *system, _ model.Int) { s.Action("b", yes, s.Bool("p", true).Not().Set(yes)) },
+		"action c: an effect sets something":     func(s *system, _ model.Int) { s.Action("c", yes, model.Effect{}) },
+		"another action has the same move":       func(s *system, _ model.Int) { s.Action(1, yes); s.Action(1, yes) },
+		"the move is not comparable":             func(s *system, _ model.Int) { s.Action([]int{1}, yes) },
+		"it holds at the start":                  func(s *system, x model.Int) { s.Forbid(x.In(0)) },
+		"the goal: an expression uses":           func(s *system, _ model.Int) { s.Goal(model.New().Bool("p")) },
+		"its Within is nil":                      func(s *system, _ model.Int) { s.Formulate(model.Formulation[any]{}) },
+	} {
+		var s system
+		misuse(&s, s.Int("x", 0, 3, 0))
+		if err := s.Err(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
