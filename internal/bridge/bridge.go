@@ -87,3 +87,9 @@ func (b *Binding) Open(terms []model.Bool) ([]ir.Ref, error) {
 	}
 	return refs, nil
 }
+
+// WrapModel wraps m.
+func WrapModel(m *ir.Model) *model.Model {
+	wrapped := model.Model(ir.Seal(*m))
+	return &wrapped
+}

@@ -38,6 +38,16 @@ func Spent(err error) (reason string, spent bool) {
 	return "", false
 }
 
+// SpentIn is like [Spent], but if ctx was cancelled because of a budget, it names that one.
+func SpentIn(ctx context.Context, err error) (reason string, spent bool) {
+	if errors.Is(err, context.Canceled) {
+		if reason, spent = Spent(context.Cause(ctx)); spent {
+			return reason, true
+		}
+	}
+	return Spent(err)
+}
+
 // Bytes formats a size for a person.
 func Bytes(n int64) string {
 	if n < 1<<10 {

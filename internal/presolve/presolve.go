@@ -1,0 +1,177 @@
+// Package presolve narrows the bounds of variables by propagating constraints, before anything is encoded.
+//
+// Every node has an interval that holds its value in all solutions. A node's rule narrows it from its
+// operands, and its operands from it. The rules only ever remove values that are in no solution,
+// so it is safe to stop before the fixpoint.
+package presolve
+
+import (
+	"context"
+	"slices"
+
+	"github.com/decant/decant/internal/ir"
+)
+
+const (
+	// wideArity is the number of operands past which a rule waits until the narrow ones are done.
+	wideArity = 8
+	// workPerEdge limits the work. Without it x < y, y < x would take a step for each value of the domain.
+	workPerEdge = 64
+	leastWork   = 1 << 16
+	pollEvery   = 1 << 12
+)
+
+// Bounds are the intervals of the nodes under a set of constraints.
+type Bounds struct {
+	g         *ir.Graph
+	intervals []ir.Interval
+	failed    bool
+
+	// The parents of node i are parents[firstParent[i]:firstParent[i+1]].
+	firstParent, parents []int32
+
+	changed queue
+	wide    []ir.Ref
+	waiting []bool // by ID: in wide
+	work    int
+}
+
+// Propagate narrows the bounds under constraints. The bounds of watched are kept up to date too.
+func Propagate(ctx context.Context, g *ir.Graph, constraints []ir.Ref, watched ir.Ref) (*Bounds, error) {
+	b := &Bounds{g: g, intervals: make([]ir.Interval, g.Len()), waiting: make([]bool, g.Len()), changed: newQueue(g.Len())}
+	if err := b.link(ctx, append(slices.Clip(constraints), watched)); err != nil {
+		return nil, err
+	}
+	for _, constraint := range constraints {
+		b.set(constraint, true)
+	}
+	return b, b.run(ctx)
+}
+
+// link records the parents of every node below roots.
+func (b *Bounds) link(ctx context.Context, roots []ir.Ref) error {
+	g := b.g
+	live, first := make([]bool, g.Len()), make([]int32, g.Len()+1)
+	for _, root := range roots {
+		live[root.ID()] = true
+	}
+	for id := g.Len() - 1; id >= 0; id-- {
+		if id%pollEvery == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		b.intervals[id].Lo, b.intervals[id].Hi = g.Bounds(ir.RefOf(id))
+		if live[id] {
+			for _, arg := range g.Args(ir.RefOf(id)) {
+				live[arg.ID()] = true
+				first[arg.ID()]++
+			}
+		}
+	}
+	for id := range g.Len() {
+		first[id+1] += first[id]
+	}
+	b.firstParent, b.parents = first, make([]int32, first[g.Len()])
+	for id := range g.Len() {
+		if id%pollEvery == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if live[id] {
+			for _, arg := range g.Args(ir.RefOf(id)) {
+				first[arg.ID()]--
+				b.parents[first[arg.ID()]] = int32(id)
+			}
+		}
+	}
+	return nil
+}
+
+// Infeasible reports whether the constraints were shown to have no solution. The bounds then mean nothing.
+func (b *Bounds) Infeasible() bool { return b.failed }
+
+// Of returns the bounds of r.
+func (b *Bounds) Of(r ir.Ref) ir.Interval {
+	x := b.intervals[r.ID()]
+	if r.Negated() {
+		return ir.Interval{Lo: 1 - x.Hi, Hi: 1 - x.Lo}
+	}
+	return x
+}
+
+// Assuming returns the bounds that follow if the watched node r has the given value.
+func (b *Bounds) Assuming(ctx context.Context, r ir.Ref, value int) (*Bounds, error) {
+	trial := *b
+	trial.intervals, trial.waiting = slices.Clone(b.intervals), make([]bool, len(b.waiting))
+	trial.changed, trial.wide = newQueue(len(b.intervals)), nil
+	trial.narrow(r, value, value)
+	return &trial, trial.run(ctx)
+}
+
+func (b *Bounds) run(ctx context.Context) error {
+	limit, nextPoll := b.work+leastWork+workPerEdge*len(b.parents), b.work
+	for !b.failed && b.work < limit {
+		if b.work >= nextPoll {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			nextPoll = b.work + pollEvery
+		}
+		switch {
+		case !b.changed.empty():
+			id := b.changed.pop()
+			b.wake(ir.RefOf(id))
+			for _, parent := range b.parents[b.firstParent[id]:b.firstParent[id+1]] {
+				b.wake(ir.RefOf(int(parent)))
+			}
+		case len(b.wide) > 0:
+			r := b.wide[0]
+			b.wide, b.waiting[r.ID()] = b.wide[1:], false
+			b.apply(r)
+		default:
+			return nil
+		}
+	}
+	return nil
+}
+
+func (b *Bounds) wake(r ir.Ref) {
+	b.work++
+	switch {
+	case len(b.g.Args(r)) <= wideArity:
+		b.apply(r)
+	case !b.waiting[r.ID()]:
+		b.wide, b.waiting[r.ID()] = append(b.wide, r), true
+	}
+}
+
+// narrow keeps of r only the values from lo to hi.
+func (b *Bounds) narrow(r ir.Ref, lo, hi int) {
+	if r.Negated() {
+		lo, hi = 1-hi, 1-lo
+	}
+	x := &b.intervals[r.ID()]
+	if lo <= x.Lo && hi >= x.Hi {
+		return
+	}
+	lo, hi = max(lo, x.Lo), min(hi, x.Hi)
+	if lo <= hi && (!b.g.CanBe(r.Node(), lo) || !b.g.CanBe(r.Node(), hi)) {
+		domain := b.g.Domain(r.Node())
+		lo, _ = domain.Ceil(lo)
+		hi, _ = domain.Floor(hi)
+	}
+	if lo > hi {
+		b.failed = true
+		return
+	}
+	x.Lo, x.Hi = lo, hi
+	b.changed.push(r.ID(), hi)
+}
+
+func (b *Bounds) atMost(r ir.Ref, hi int)  { b.narrow(r, -ir.Limit, hi) }
+func (b *Bounds) atLeast(r ir.Ref, lo int) { b.narrow(r, lo, ir.Limit) }
+
+func (b *Bounds) within(r ir.Ref, x ir.Interval) { b.narrow(r, x.Lo, x.Hi) }
+
+func (b *Bounds) set(r ir.Ref, value bool) { b.narrow(r, int(ir.Bool(value)), int(ir.Bool(value))) }
+
+func (b *Bounds) isTrue(r ir.Ref) bool  { return b.Of(r).Lo == 1 }
+func (b *Bounds) isFalse(r ir.Ref) bool { return b.Of(r).Hi == 0 }

@@ -1,0 +1,15 @@
+// Package solve asks questions of the problems that package model states.
+//
+// Of a static model: [Satisfy], [Optimize], [All], [Improving] and [Explain].
+// Of a planning system: [Shortest], [Within], [Exactly] and [Prove].
+//
+// Every solution is evaluated, and every plan replayed, before it is returned.
+//
+// # Giving up
+//
+// When the context ends or the memory budget runs out, a question returns what it has, with no error:
+// the status is [Unknown], or [Solved] if there is an answer that was not proved best, and Reason names the budget.
+// An error means a misused model, a backend that failed, or an answer that failed its check.
+// The iterators have no status to give, so they end with an error when they give up: an iteration that
+// ends without one was complete.
+package solve

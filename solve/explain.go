@@ -1,0 +1,105 @@
+package solve
+
+import (
+	"context"
+	"slices"
+
+	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/model"
+)
+
+// An Explanation says why a model has no solution, or holds one.
+type Explanation struct {
+	Result
+	// Conflict names constraints that cannot hold together with the unnamed ones, in the order they were added.
+	// It is empty if the unnamed ones conflict by themselves.
+	Conflict []string
+	// Minimal reports that without any one of Conflict, the rest can hold. It is false if a budget ran out first.
+	Minimal bool
+}
+
+// Explain is like [Satisfy], but if there is no solution it finds a minimal set of the constraints
+// given to [model.Model.AddNamed] that conflict.
+func Explain(ctx context.Context, m *model.Model, options ...Option) (Explanation, error) {
+	source, err := bridge.Model(m)
+	if err != nil {
+		return Explanation{}, err
+	}
+	r := newRun(options)
+	// Only the unnamed constraints may be propagated: a bound that came from a named one would hide its part.
+	p, err := r.newProblem(ctx, source.Graph, source.Constraints, ir.False)
+	if err == nil && p.infeasible() {
+		return Explanation{Result: Result{Outcome: r.outcome(Unsolvable)}, Minimal: true}, nil
+	}
+	defer p.close()
+	if err == nil {
+		err = p.load(ctx)
+	}
+	var suspects []ir.Named
+	var v verdict
+	if err == nil {
+		suspects = p.group(source.Named)
+		v, err = p.solve(ctx, constraintsOf(suspects)...)
+	}
+	if err != nil || v.satisfiable {
+		result, err := r.result(ctx, source.Graph, v, err)
+		return Explanation{Result: result}, err
+	}
+	suspects, err = p.shrink(ctx, inCore(suspects, v.core))
+	explanation := Explanation{Result: Result{Outcome: r.outcome(Unsolvable)}, Minimal: err == nil}
+	for _, suspect := range suspects {
+		explanation.Conflict = append(explanation.Conflict, suspect.Name)
+	}
+	err = explanation.settle(ctx, err)
+	return explanation, err
+}
+
+// group joins the constraints that share a name, in the session's graph.
+func (p *problem) group(named []ir.Named) []ir.Named {
+	var groups []ir.Named
+	members := map[string][]ir.Ref{}
+	for _, n := range named {
+		if members[n.Name] == nil {
+			groups = append(groups, ir.Named{Name: n.Name})
+		}
+		members[n.Name] = append(members[n.Name], p.bring(n.Constraint))
+	}
+	for i, group := range groups {
+		groups[i].Constraint = p.g.And(members[group.Name]...)
+	}
+	return groups
+}
+
+// shrink drops each suspect without which the others still conflict. On an error it returns those left.
+func (p *problem) shrink(ctx context.Context, suspects []ir.Named) ([]ir.Named, error) {
+	for needed := 0; needed < len(suspects); {
+		others := slices.Delete(slices.Clone(suspects), needed, needed+1)
+		v, err := p.solve(ctx, constraintsOf(others)...)
+		switch {
+		case err != nil:
+			return suspects, err
+		case v.satisfiable:
+			needed++
+		default:
+			suspects = append(others[:needed], inCore(others[needed:], v.core)...)
+		}
+	}
+	return suspects, nil
+}
+
+func constraintsOf(named []ir.Named) []ir.Ref {
+	refs := make([]ir.Ref, len(named))
+	for i, n := range named {
+		refs[i] = n.Constraint
+	}
+	return refs
+}
+
+func inCore(suspects []ir.Named, core []ir.Ref) []ir.Named {
+	slices.Sort(core)
+	return slices.DeleteFunc(suspects, func(n ir.Named) bool {
+		_, found := slices.BinarySearch(core, n.Constraint)
+		return !found
+	})
+}

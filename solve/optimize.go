@@ -1,0 +1,160 @@
+package solve
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/model"
+)
+
+// Optimize looks for the solution of m with the best objective. The status is [Optimal] or [Unsolvable];
+// if a budget runs out, it is [Solved], with the best solution so far, or [Unknown].
+func Optimize(ctx context.Context, m *model.Model, options ...Option) (Result, error) {
+	o, err := newOptimizer(m, options, func([]int) bool { return true })
+	if err != nil {
+		return Result{}, err
+	}
+	err = o.descend(ctx)
+	if o.best == nil {
+		return o.run.result(ctx, o.model.Graph, verdict{}, err)
+	}
+	result := Result{
+		Outcome: o.run.outcome(Optimal), Solution: bridge.Solution(o.model.Graph, o.best),
+		Objective: o.sense * o.cost, Bound: o.sense * o.floor,
+	}
+	if err != nil {
+		result.Status = Solved
+		err = result.settle(ctx, err)
+	}
+	return result, err
+}
+
+// Improving yields solutions of m, each with a better objective than the last.
+// If it ends without an error, the last one is optimal; if there was none, m has no solution.
+func Improving(ctx context.Context, m *model.Model, options ...Option) iter.Seq2[model.Solution, error] {
+	return func(yield func(model.Solution, error) bool) {
+		o, err := newOptimizer(m, options, nil)
+		if err == nil {
+			o.found = func(values []int) bool { return yield(bridge.Solution(o.model.Graph, values), nil) }
+			err = o.descend(ctx)
+		}
+		if err != nil {
+			yield(model.Solution{}, err)
+		}
+	}
+}
+
+// An optimizer minimises a cost: the objective times its sense. It uses only checks, on every backend.
+type optimizer struct {
+	run   *run
+	model *ir.Model
+	sense int
+	found func(values []int) (goOn bool)
+
+	best  []int // nil until there is a solution
+	cost  int   // of best
+	floor int   // no solution costs less
+}
+
+func newOptimizer(m *model.Model, options []Option, found func([]int) bool) (*optimizer, error) {
+	source, err := bridge.Model(m)
+	if err != nil {
+		return nil, err
+	}
+	if source.Sense == ir.Satisfy {
+		return nil, errors.New("the model has no objective")
+	}
+	return &optimizer{run: newRun(options), model: source, sense: int(source.Sense), found: found}, nil
+}
+
+// descend improves best until it is optimal, or found has had enough.
+func (o *optimizer) descend(ctx context.Context) error {
+	objective := o.model.Objective
+	p, err := o.run.newProblem(ctx, o.model.Graph, o.model.AllConstraints(), objective)
+	if err != nil || p.infeasible() {
+		return err
+	}
+	lo, hi := o.model.Graph.Bounds(objective)
+	if p.bounds != nil {
+		lo, hi = p.bounds.Of(objective).Lo, p.bounds.Of(objective).Hi
+	}
+	o.floor = min(o.sense*lo, o.sense*hi)
+	o.run.report(o.sense * o.floor)
+	if done, err := o.tryBestBounds(ctx, p); done || err != nil {
+		return err
+	}
+	defer p.close()
+	if err := p.load(ctx); err != nil {
+		return err
+	}
+	v, err := p.solve(ctx)
+	if err != nil || !v.satisfiable || !o.accept(p, v.values) {
+		return err
+	}
+	return o.tighten(ctx, p)
+}
+
+// tryBestBounds puts every term of the objective at its best bound, as CLP(FD) labelling would first.
+// If that leads to a solution, it is optimal.
+func (o *optimizer) tryBestBounds(ctx context.Context, p *problem) (done bool, err error) {
+	if p.bounds == nil {
+		return false, nil
+	}
+	trial, err := p.bounds.Assuming(ctx, o.model.Objective, o.sense*o.floor)
+	if err != nil {
+		return false, err
+	}
+	if trial.Infeasible() {
+		o.floor++
+		return false, nil
+	}
+	guess := trial.Guess()
+	if !p.holds(guess) || o.sense*p.evaluator.Value(o.model.Objective) != o.floor {
+		return false, nil
+	}
+	o.accept(p, guess)
+	return true, nil
+}
+
+// accept takes the solution that p's evaluator is on, and reports whether to go on.
+func (o *optimizer) accept(p *problem, values []int) bool {
+	o.best, o.cost = values, o.sense*p.evaluator.Value(o.model.Objective)
+	return o.found(values)
+}
+
+// patience is how many improvements in a row are asked for one at a time, before the strides start to double.
+const patience = 3
+
+// tighten closes the gap between floor and cost. It mostly asks for any improvement, which is the quickest
+// way to good solutions; strides keep a wide gap from taking a check for each value.
+func (o *optimizer) tighten(ctx context.Context, p *problem) error {
+	cost := p.g.Scale(o.sense, p.bring(o.model.Objective), 0)
+	for streak, stride := 0, 1; o.floor < o.cost; {
+		// The assertion is a gain for the solver, but only the assumption is checked against its answer.
+		if err := p.assert(ctx, p.g.LeConst(cost, o.cost-1)); err != nil {
+			return err
+		}
+		stride = min(stride, (o.cost-o.floor+1)/2)
+		target := o.cost - stride
+		v, err := p.solve(ctx, p.g.LeConst(cost, target))
+		switch {
+		case err != nil:
+			return err
+		case !v.satisfiable && len(v.core) == 0:
+			o.floor = o.cost
+		case !v.satisfiable:
+			o.floor, streak, stride = target+1, 0, max(stride/4, 1)
+		case !o.accept(p, v.values):
+			return nil
+		default:
+			if streak++; streak >= patience {
+				stride *= 2
+			}
+		}
+		o.run.report(o.sense * o.floor)
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package solve
+
+import (
+	"github.com/decant/decant/backends"
+	"github.com/decant/decant/backends/builtin"
+	"github.com/decant/decant/internal/budget"
+)
+
+// An Option changes how a question is answered. Questions ignore the options that do not apply to them.
+type Option func(*settings)
+
+type settings struct {
+	backend    backends.Backend
+	config     backends.Config
+	noPresolve bool
+	maxSteps   *int
+	progress   func(Progress)
+}
+
+func settingsOf(options []Option) settings {
+	var s settings
+	for _, option := range options {
+		if option != nil {
+			option(&s)
+		}
+	}
+	if s.backend == nil {
+		s.backend = builtin.New()
+	}
+	if s.config.MaxMemory <= 0 {
+		s.config.MaxMemory = budget.DefaultMemory
+	}
+	if s.progress == nil {
+		s.progress = func(Progress) {}
+	}
+	return s
+}
+
+// WithBackend chooses the solver. The default is [builtin.New].
+func WithBackend(backend backends.Backend) Option { return func(s *settings) { s.backend = backend } }
+
+// WithMaxMemory sets the memory budget in bytes. The default is 4 GiB.
+func WithMaxMemory(bytes int64) Option { return func(s *settings) { s.config.MaxMemory = bytes } }
+
+// WithThreads lets the backend use so many cores. With one, the default, answers are deterministic.
+func WithThreads(threads int) Option { return func(s *settings) { s.config.Threads = threads } }
+
+// WithSeed varies the backend's search.
+func WithSeed(seed uint64) Option { return func(s *settings) { s.config.Seed = seed } }
+
+// WithoutPresolve makes the backend do the work that bounds propagation would otherwise do first.
+func WithoutPresolve() Option { return func(s *settings) { s.noPresolve = true } }
+
+// WithMaxSteps makes [Shortest] ask only about plans of at most k moves.
+func WithMaxSteps(k int) Option { return func(s *settings) { s.maxSteps = &k } }
+
+// WithProgress has report called as the work advances, on the goroutine that asked the question.
+func WithProgress(report func(Progress)) Option { return func(s *settings) { s.progress = report } }
+
+// Progress is what a running question has shown so far.
+type Progress struct {
+	Bound int // no plan is shorter, or no solution has a better objective
+	Stats Stats
+}

@@ -1,0 +1,91 @@
+package solve
+
+import (
+	"context"
+
+	"github.com/decant/decant/internal/budget"
+	"github.com/decant/decant/model"
+)
+
+// A Status is the verdict on a question.
+type Status int
+
+// The verdicts.
+const (
+	Unknown     Status = iota // gave up; never a no
+	Solved                    // there is a solution or plan, not proved best
+	Optimal                   // there is a solution or plan, and no better one
+	Unsolvable                // there is no solution, or no plan of any length
+	NoneWithin                // there is no plan of at most so many moves
+	NoneExactly               // there is no plan of exactly so many moves
+)
+
+// String returns the verdict as the decant command prints it.
+func (s Status) String() string {
+	switch s {
+	case Solved:
+		return "solved"
+	case Optimal:
+		return "optimal"
+	case Unsolvable:
+		return "unsolvable"
+	case NoneWithin:
+		return "none-within"
+	case NoneExactly:
+		return "none-exactly"
+	}
+	return "unknown"
+}
+
+// An Outcome is what every answer says, whatever the question.
+type Outcome struct {
+	Status  Status
+	Reason  string // for a person: why there is no plan, or which budget ran out
+	Engine  Engine // the engine that answered
+	Backend string // the backend that answered; "presolve" if none had to run, and empty for a search
+	Stats   Stats
+}
+
+// Found reports whether the answer holds a solution or a plan.
+func (o Outcome) Found() bool { return o.Status == Solved || o.Status == Optimal }
+
+// settle turns running out of budget from an error into a reason.
+func (o *Outcome) settle(ctx context.Context, err error) error {
+	reason, spent := budget.SpentIn(ctx, err)
+	if !spent {
+		return err
+	}
+	o.Reason = reason
+	return nil
+}
+
+// Stats measure the work behind an answer. What was not counted is 0.
+type Stats struct {
+	Variables int64 // of the largest formula
+	Clauses   int64 // of the largest formula
+	Conflicts int64
+	States    int64 // stored by a search
+}
+
+// A Result answers a question about a static model.
+type Result struct {
+	Outcome
+	Solution  model.Solution // if Found
+	Objective int            // from [Optimize], if Found: the objective's value in Solution
+	Bound     int            // from [Optimize], if Found: no solution has a better objective
+}
+
+// A Plan answers a question about a planning system.
+type Plan[M comparable] struct {
+	Outcome
+	Moves      []M // if Found
+	LowerBound int // no plan is shorter
+}
+
+// An Engine is a way of finding plans.
+type Engine string
+
+// SAT states the question as constraints for a backend, and visits no states.
+const SAT Engine = "sat"
+
+const presolved = "presolve"

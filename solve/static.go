@@ -1,0 +1,122 @@
+package solve
+
+import (
+	"context"
+	"errors"
+
+	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/presolve"
+	"github.com/decant/decant/model"
+)
+
+var errBrokenConstraint = errors.New("the solution breaks a constraint")
+
+// A problem is a static model being solved. The model is only read: new terms go into the session's graph,
+// which has the same variables.
+type problem struct {
+	run         *run
+	source      *ir.Graph
+	constraints []ir.Ref         // in source
+	evaluator   *ir.Evaluator    // of source
+	bounds      *presolve.Bounds // nil without presolve
+
+	*session                     // nil until loaded
+	bring    func(ir.Ref) ir.Ref // from source to the session's graph
+}
+
+// newProblem propagates constraints, and keeps track of the bounds of watched.
+func (r *run) newProblem(ctx context.Context, g *ir.Graph, constraints []ir.Ref, watched ir.Ref) (*problem, error) {
+	p := &problem{run: r, source: g, constraints: constraints, evaluator: ir.NewEvaluator(g, nil)}
+	r.answered = presolved
+	err := ctx.Err()
+	if err == nil && !r.noPresolve {
+		p.bounds, err = presolve.Propagate(ctx, g, constraints, watched)
+	}
+	return p, err
+}
+
+func (p *problem) infeasible() bool { return p.bounds != nil && p.bounds.Infeasible() }
+
+// holds reports whether values are a solution, and leaves the evaluator on them.
+func (p *problem) holds(values []int) bool {
+	p.evaluator.Reset(values)
+	return allHold(p.evaluator, p.constraints)
+}
+
+// load hands the constraints to the backend.
+func (p *problem) load(ctx context.Context) error {
+	var g *ir.Graph
+	if p.bounds != nil {
+		g, p.bring = p.bounds.Narrowed()
+	} else {
+		g, p.bring = p.source.Clone(), func(r ir.Ref) ir.Ref { return r }
+	}
+	p.session = p.run.newSession(g)
+	constraints := make([]ir.Ref, 0, len(p.constraints))
+	for i, constraint := range p.constraints {
+		if i%256 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if brought := p.bring(constraint); brought != ir.True {
+			constraints = append(constraints, brought)
+		}
+	}
+	return p.assert(ctx, constraints...)
+}
+
+func (p *problem) close() {
+	if p.session != nil {
+		p.session.close()
+	}
+}
+
+// solve checks the loaded problem, and evaluates any solution against the model as the user stated it.
+func (p *problem) solve(ctx context.Context, assumptions ...ir.Ref) (verdict, error) {
+	v, err := p.check(ctx, assumptions...)
+	if err == nil && v.satisfiable && !p.holds(v.values) {
+		return verdict{}, p.run.wrong(errBrokenConstraint)
+	}
+	return v, err
+}
+
+// satisfy decides a model, whatever its objective.
+func (r *run) satisfy(ctx context.Context, m *ir.Model) (verdict, error) {
+	p, err := r.newProblem(ctx, m.Graph, m.AllConstraints(), ir.False)
+	if err != nil || p.infeasible() {
+		return verdict{}, err
+	}
+	if p.bounds != nil {
+		if guess := p.bounds.Guess(); p.holds(guess) {
+			return verdict{satisfiable: true, values: guess}, nil
+		}
+	}
+	defer p.close()
+	if err := p.load(ctx); err != nil {
+		return verdict{}, err
+	}
+	return p.solve(ctx)
+}
+
+// Satisfy looks for any solution of m, whatever its objective. The status is [Solved], [Unsolvable] or [Unknown].
+func Satisfy(ctx context.Context, m *model.Model, options ...Option) (Result, error) {
+	source, err := bridge.Model(m)
+	if err != nil {
+		return Result{}, err
+	}
+	r := newRun(options)
+	v, err := r.satisfy(ctx, source)
+	return r.result(ctx, source.Graph, v, err)
+}
+
+func (r *run) result(ctx context.Context, g *ir.Graph, v verdict, err error) (Result, error) {
+	switch {
+	case err != nil:
+		result := Result{Outcome: r.outcome(Unknown)}
+		err = result.settle(ctx, err)
+		return result, err
+	case v.satisfiable:
+		return Result{Outcome: r.outcome(Solved), Solution: bridge.Solution(g, v.values)}, nil
+	}
+	return Result{Outcome: r.outcome(Unsolvable)}, nil
+}
