@@ -12,6 +12,7 @@ const (
 	Unsolvable  Status = "unsolvable"
 	Unknown     Status = "unknown"
 	Invalid     Status = "invalid"
+	Failed      Status = "failed" // a backend failed, or an answer failed its check
 )
 
 // A Result is an answer, in the shape that --json prints.
