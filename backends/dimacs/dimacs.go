@@ -1,0 +1,80 @@
+// Package dimacs runs any SAT solver that speaks the format of the SAT competition, as a child process.
+//
+// Each check starts the solver afresh on all the clauses so far, with the assumptions as unit clauses,
+// so a core is always all of the assumptions. Every model is checked against the clauses.
+// A solver that crashes, floods its output or contradicts itself causes an error that quotes its last words.
+package dimacs
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+
+	"github.com/decant/decant/backends"
+	"github.com/decant/decant/internal/process"
+)
+
+// New returns a backend that runs program with args. No shell is involved.
+//
+// The solver gets the formula on its standard input or, if an argument contains {}, in a temporary file
+// whose name replaces the {}. It must print an "s" line and, if that says SATISFIABLE, "v" lines that end in 0.
+// It must exit with 0, or with 10 for satisfiable and 20 for unsatisfiable.
+//
+// If there is no such program, Open fails with an [*exec.Error].
+func New(program string, args ...string) backends.Backend {
+	args = append([]string{program}, args...)
+	return backend("dimacs:"+process.Join(args), func(backends.Config) []string { return args })
+}
+
+// CaDiCaL returns the backend "cadical", which runs the program of that name.
+func CaDiCaL() backends.Backend { return biere("cadical") }
+
+// Kissat returns the backend "kissat", which runs the program of that name.
+func Kissat() backends.Backend { return biere("kissat") }
+
+// biere describes Armin Biere's solvers, which share their options.
+func biere(name string) backends.Backend {
+	return backend(name, func(config backends.Config) []string {
+		return []string{name, "-q", fmt.Sprint("--seed=", seed(config))}
+	})
+}
+
+// MiniSat returns the backend "minisat", which runs the program of that name. It needs /dev/stdin and /dev/stdout.
+func MiniSat() backends.Backend {
+	return backend("minisat", func(backends.Config) []string {
+		// MiniSat writes a model only to a named file.
+		return []string{"minisat", "-verb=0", "/dev/stdin", "/dev/stdout"}
+	})
+}
+
+// CryptoMiniSat returns the backend "cryptominisat", which runs the program cryptominisat5.
+func CryptoMiniSat() backends.Backend {
+	return backend("cryptominisat", func(config backends.Config) []string {
+		return []string{
+			"cryptominisat5", "--verb=0",
+			fmt.Sprint("--random=", seed(config)), fmt.Sprint("--threads=", max(config.Threads, 1)),
+		}
+	})
+}
+
+// Gini returns the backend "gini", which runs the program of that name. Package gini runs it in process instead.
+func Gini() backends.Backend {
+	return backend("gini", func(backends.Config) []string {
+		// Left to itself, gini gives up after 30 seconds.
+		return []string{"gini", "-satcomp", "-model", "-timeout", "1000h", "-"}
+	})
+}
+
+// seed returns a seed that every solver accepts.
+func seed(config backends.Config) uint64 { return config.Seed % 2_000_000_000 }
+
+func backend(name string, command func(backends.Config) []string) backends.Backend {
+	return backends.Lift(name, func(_ context.Context, config backends.Config) (backends.Solver, error) {
+		args := slices.Clone(command(config))
+		if _, err := exec.LookPath(args[0]); err != nil {
+			return nil, err
+		}
+		return &solver{name: name, command: process.Command{Args: args, MaxMemory: config.MaxMemory, Gentle: true}}, nil
+	})
+}

@@ -1,0 +1,158 @@
+package backends
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/decant/decant/model"
+)
+
+// Race returns a backend that puts each check to all of racers at once.
+//
+// The first definite answer wins, and [Answer.Backend] says whose it is. The others have stopped by the time
+// Check returns, and take part in the next check. A racer that fails drops out, and the race fails only when all have,
+// or when two finish together and disagree. The racers share the memory budget equally, and each gets another seed.
+func Race(racers ...Backend) Backend {
+	if len(racers) == 1 {
+		return racers[0]
+	}
+	return race(slices.Clone(racers))
+}
+
+type race []Backend
+
+func (r race) Name() string {
+	names := make([]string, len(r))
+	for i, backend := range r {
+		names[i] = backend.Name()
+	}
+	return strings.Join(names, ",")
+}
+
+func (r race) Open(ctx context.Context, config Config) (Session, error) {
+	if len(r) == 0 {
+		return nil, errors.New("a race needs a backend")
+	}
+	if config.MaxMemory > 0 {
+		config.MaxMemory = max(config.MaxMemory/int64(len(r)), 1)
+	}
+	s := new(raceSession)
+	for i, backend := range r {
+		s.racers = append(s.racers, &racer{backend: backend, config: config})
+		s.racers[i].config.Seed += uint64(i)
+	}
+	err := s.each(func(r *racer) {
+		session, err := r.backend.Open(ctx, r.config)
+		if r.failure = err; err == nil {
+			r.session = session
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+type racer struct {
+	backend Backend
+	config  Config
+	session Session // nil once it is closed
+	failure error
+	stats   Stats // as it was closed
+}
+
+func (r *racer) close() error {
+	if r.session == nil {
+		return nil
+	}
+	session := r.session
+	r.stats, r.session = session.Stats(), nil
+	return session.Close()
+}
+
+type raceSession struct{ racers []*racer }
+
+// each calls step for all racers still running, at once, and waits for them. It fails if none is left.
+func (s *raceSession) each(step func(*racer)) error {
+	var group sync.WaitGroup
+	for _, r := range s.racers {
+		if r.failure != nil {
+			continue
+		}
+		group.Go(func() {
+			if step(r); r.failure != nil {
+				r.failure = errors.Join(r.failure, r.close())
+			}
+		})
+	}
+	group.Wait()
+	var failures []error
+	for _, r := range s.racers {
+		if r.failure == nil {
+			return nil
+		}
+		if !slices.ContainsFunc(failures, func(err error) bool { return err.Error() == r.failure.Error() }) {
+			failures = append(failures, r.failure)
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (s *raceSession) Assert(ctx context.Context, constraints ...model.Bool) error {
+	return s.each(func(r *racer) { r.failure = r.session.Assert(ctx, constraints...) })
+}
+
+func (s *raceSession) Check(ctx context.Context, assumptions ...model.Bool) (Answer, error) {
+	heat, finish := context.WithCancel(ctx)
+	defer finish()
+	answers := make(chan Answer, len(s.racers))
+	err := s.each(func(r *racer) {
+		switch answer, err := r.session.Check(heat, assumptions...); {
+		case err == nil && answer.Status != Unknown:
+			answers <- answer
+			finish()
+		case err == nil:
+			r.failure = fmt.Errorf("%s gave neither an answer nor an error", r.backend.Name())
+		case heat.Err() == nil || !errors.Is(err, heat.Err()):
+			r.failure = err
+		}
+	})
+	close(answers)
+	winner, won := <-answers
+	if !won {
+		return Answer{}, errors.Join(ctx.Err(), err)
+	}
+	for other := range answers {
+		if other.Status != winner.Status {
+			return Answer{}, fmt.Errorf("%s says %v, but %s says %v", winner.Backend, winner.Status, other.Backend, other.Status)
+		}
+	}
+	return winner, nil
+}
+
+// Stats sums the work of all racers.
+func (s *raceSession) Stats() (total Stats) {
+	for _, r := range s.racers {
+		stats := r.stats
+		if r.session != nil {
+			stats = r.session.Stats()
+		}
+		total.Variables += stats.Variables
+		total.Clauses += stats.Clauses
+		total.Conflicts += stats.Conflicts
+	}
+	return total
+}
+
+func (s *raceSession) Close() error {
+	var failures []error
+	for _, r := range s.racers {
+		failures = append(failures, r.close())
+		r.failure = errors.New("the session is closed")
+	}
+	return errors.Join(failures...)
+}

@@ -1,0 +1,16 @@
+//go:build !unix && !windows
+
+package process
+
+import "os/exec"
+
+// A family is only the child here.
+type family struct{ cmd *exec.Cmd }
+
+func startFamily(cmd *exec.Cmd) (*family, error) { return &family{cmd}, cmd.Start() }
+
+func (f *family) kill(bool, <-chan struct{}) { _ = f.cmd.Process.Kill() }
+
+func (f *family) release() {}
+
+func (f *family) memory() int64 { return 0 }

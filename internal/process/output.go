@@ -1,0 +1,84 @@
+package process
+
+import (
+	"errors"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	tailBytes = 2048
+	tailLines = 3
+	lineRunes = 160
+	// linger is how long to wait on a pipe that a daemon, out of our reach, holds open after the child has ended.
+	linger = 20 * time.Millisecond
+)
+
+// An output is one of a child's two streams. It remembers its tail.
+type output struct {
+	pipe    *os.File
+	exited  <-chan struct{}
+	allowed int64
+	tail    []byte
+}
+
+// wake interrupts a Read, to tell it that the child has ended.
+func (o *output) wake() { _ = o.pipe.SetReadDeadline(time.Now()) } // fails on Windows, where no daemon escapes
+
+func (o *output) Read(b []byte) (int, error) {
+	if o.allowed <= 0 {
+		return 0, ErrFlood
+	}
+	n, err := o.pipe.Read(b)
+	// A deadline can pass before the read is even tried, so one that passes proves nothing. Three in a row do.
+	for tries := 0; errors.Is(err, os.ErrDeadlineExceeded); tries++ {
+		if tries == 3 {
+			return 0, io.EOF
+		}
+		<-o.exited
+		_ = o.pipe.SetReadDeadline(time.Now().Add(linger))
+		n, err = o.pipe.Read(b)
+	}
+	o.allowed -= int64(n)
+	o.tail = append(o.tail, b[max(0, n-tailBytes):n]...)
+	if extra := len(o.tail) - tailBytes; extra > 0 {
+		o.tail = o.tail[:copy(o.tail, o.tail[extra:])]
+	}
+	return n, err
+}
+
+// lastWords returns the last few lines of each stream, on one line.
+func lastWords(streams ...[]byte) string {
+	var words []string
+	for _, stream := range streams {
+		var lines []string
+		for line := range strings.Lines(string(stream)) {
+			if line = Printable(line); line != "" {
+				lines = append(lines, line)
+			}
+		}
+		words = append(words, lines[max(0, len(lines)-tailLines):]...)
+	}
+	return strings.Join(words, " | ")
+}
+
+// Printable makes a solver's text short, one line, and free of anything that a terminal would obey.
+func Printable(text string) string {
+	var safe strings.Builder
+	for i, r := range []rune(strings.Join(strings.Fields(text), " ")) {
+		switch {
+		case i == lineRunes:
+			return safe.String() + "..."
+		case unicode.IsPrint(r) && r != utf8.RuneError:
+			safe.WriteRune(r)
+		default:
+			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return safe.String()
+}
