@@ -2,14 +2,12 @@ package smt
 
 import (
 	"math/bits"
-	"os"
-	"strconv"
 
 	"github.com/decant/decant/internal/ir"
 )
 
 // maxDigits is the widest factor, in bits, that is split into binary digits to keep a product linear.
-var maxDigits, _ = strconv.Atoi(os.Getenv("MAXD"))
+const maxDigits = 8
 
 // An operand is an integer term that is short enough to repeat, with its bounds.
 type operand struct {
