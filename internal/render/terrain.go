@@ -145,3 +145,9 @@ func (t terrain) dataURL() (string, error) {
 	err := png.Encode(&encoded, picture)
 	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(encoded.Bytes()), err
 }
+
+// fitted returns the size at which to show the image within a square. A very thin map is drawn thick enough to see.
+func (t terrain) fitted(side int) (width, height int) {
+	longer := max(t.rows, t.columns)
+	return max(side/40, scaled(t.columns, longer, side)), max(side/40, scaled(t.rows, longer, side))
+}
