@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"math"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"runtime/metrics"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decant/decant/internal/budget"
+)
+
+// budgetFlags are --timeout and --max-memory.
+type budgetFlags struct {
+	timeout   duration
+	maxMemory byteSize
+}
+
+func (f *budgetFlags) register(command *cobra.Command) {
+	f.maxMemory = byteSize(budget.DefaultMemory)
+	command.Flags().Var(&f.timeout, "timeout", "give up after this long, such as 30s or 5m")
+	command.Flags().Var(&f.maxMemory, "max-memory", "give up rather than use more memory than this")
+}
+
+// start returns a context that ends at the timeout, on Ctrl-C, or when the process passes the memory budget.
+// Call it after reading standard input, which Ctrl-C would no longer interrupt.
+func (f *budgetFlags) start() (context.Context, context.CancelFunc) {
+	ctx, stopSignals := interruptible()
+	ctx, stopTimer := f.withTimeout(ctx)
+	ctx, stopGuard := guardMemory(ctx, int64(f.maxMemory))
+	return ctx, func() { stopGuard(); stopTimer(); stopSignals() }
+}
+
+// withTimeout applies --timeout alone, for commands in which it holds for each of many runs.
+func (f *budgetFlags) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if f.timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, time.Duration(f.timeout))
+}
+
+// interruptible returns a context that ends on Ctrl-C or a request to terminate. A second Ctrl-C kills.
+func interruptible() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// guardMemory is the last resort behind the engines' own accounting, which rests on estimates.
+func guardMemory(parent context.Context, limit int64) (context.Context, context.CancelFunc) {
+	const runtimeAllowance = 32 << 20
+	ctx, cancel := context.WithCancelCause(parent)
+	previous := debug.SetMemoryLimit(limit + runtimeAllowance)
+	go func() {
+		live, ticker := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, time.NewTicker(20*time.Millisecond)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticker.C:
+				if metrics.Read(live); live[0].Value.Uint64() > uint64(limit+runtimeAllowance) {
+					cancel(&budget.MemoryError{What: "the process", Limit: limit})
+				}
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil); debug.SetMemoryLimit(previous) }
+}
+
+// A duration is a flag's length of time. A bare number is seconds, and 0 is no limit.
+type duration time.Duration
+
+func (d *duration) Type() string { return "duration" }
+
+func (d *duration) String() string {
+	if *d == 0 {
+		return ""
+	}
+	return time.Duration(*d).String()
+}
+
+func (d *duration) Set(text string) error {
+	parsed, err := time.ParseDuration(text)
+	if err != nil && strings.Trim(text, "0123456789.") == "" {
+		parsed, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || parsed < 0 {
+		return errors.New("give a length of time, such as 500ms, 30s or 5m")
+	}
+	*d = duration(parsed)
+	return nil
+}
+
+// A byteSize is a flag's amount of memory. KB, MB and so on are powers of 1000; KiB and K of 1024.
+type byteSize int64
+
+func (b *byteSize) Type() string   { return "size" }
+func (b *byteSize) String() string { return strings.ReplaceAll(budget.Bytes(int64(*b)), " ", "") }
+
+func (b *byteSize) Set(text string) error {
+	units := map[string]float64{"": 1, "b": 1}
+	for i, prefix := range []string{"k", "m", "g", "t"} {
+		binary := math.Pow(1024, float64(i+1))
+		units[prefix], units[prefix+"ib"], units[prefix+"b"] = binary, binary, math.Pow(1000, float64(i+1))
+	}
+	unit := strings.TrimLeft(text, "0123456789.")
+	number, err := strconv.ParseFloat(strings.TrimSuffix(text, unit), 64)
+	bytes := number * units[strings.ToLower(strings.TrimSpace(unit))]
+	if err != nil || bytes < 1 || bytes > 1<<60 {
+		return errors.New("give an amount of memory, such as 512MiB or 4GiB")
+	}
+	*b = byteSize(bytes)
+	return nil
+}

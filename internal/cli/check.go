@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decant/decant/internal/engine"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	var flags askFlags
+	var steps count
+	var exact bool
+	command := &cobra.Command{
+		Use:   "check PUZZLE --steps K",
+		Short: "Ask whether there is a plan of at most, or exactly, K moves",
+		Long: `Ask whether there is a plan of at most K moves.
+
+With --exact the plan has exactly K moves, each changing the state, and ends in the goal.
+States may repeat, and the goal may be passed on the way.`,
+		Example: `  decant check level.txt --steps 15
+  decant check --jugs 3,5 --target 4 --steps 9 --exact`,
+		RunE: func(command *cobra.Command, args []string) error {
+			p, err := a.loadPlanPuzzle(command, &flags.input, args)
+			if err != nil {
+				return err
+			}
+			if steps.value == nil {
+				return errors.New("say how many moves with --steps")
+			}
+			question := engine.Question{Kind: engine.Within, Steps: steps.value}
+			if exact {
+				question.Kind = engine.Exactly
+			}
+			result, err := a.ask(&flags, p, question)
+			if err != nil {
+				return err
+			}
+			return exitOf(result.Status)
+		},
+	}
+	a.addAskFlags(command, &flags)
+	command.Flags().Var(&steps, "steps", "the number of moves")
+	command.Flags().BoolVar(&exact, "exact", false, "ask for exactly that many moves")
+	return command
+}

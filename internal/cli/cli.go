@@ -1,0 +1,52 @@
+// Package cli is the decant command: a file for each subcommand, and the flags and output that they share.
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decant/decant/internal/version"
+)
+
+// An app is one run of the command.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	json           bool
+}
+
+// Main runs the command and returns its exit code.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
+	command, err := root.ExecuteC()
+	return int(a.exit(command, args, err))
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "decant",
+		Short: "A constraint solver and planner, backed by SAT and SMT",
+		Long: `decant finds shortest plans for water sort, ball sort and jug puzzles, proves that none exists,
+and works out how much rain a map traps.
+
+Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 gave up, 4 a backend failed.`,
+		Example: `  decant solve level.txt
+  decant solve --jugs 3,5 --target 4
+  decant check level.txt --steps 15`,
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(
+		a.solveCommand(),
+		a.checkCommand(),
+	)
+	return root
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decant/decant/internal/budget"
+	"github.com/decant/decant/internal/puzzle"
+)
+
+// An exitCode, returned as a command's error, ends the run with that code and prints nothing more.
+// Any other error is printed, and is bad input unless it is a [failure] or a spent budget.
+type exitCode int
+
+const (
+	exitYes exitCode = iota
+	exitNo
+	exitBadInput
+	exitGaveUp
+	exitFailed
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// A failure is a backend that failed, or an answer that failed its own check.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+// exitOf returns the exit code of a result to the question whether there is a plan.
+func exitOf(status puzzle.Status) exitCode {
+	switch status {
+	case puzzle.Optimal, puzzle.Solved:
+		return exitYes
+	case puzzle.Unknown:
+		return exitGaveUp
+	}
+	return exitNo
+}
+
+func usageError(command *cobra.Command, err error) error {
+	return fmt.Errorf("%w; see \"%s --help\"", err, command.CommandPath())
+}
+
+// exit reports how a command ended.
+func (a *app) exit(command *cobra.Command, args []string, err error) exitCode {
+	if code, isCode := errors.AsType[exitCode](err); isCode || err == nil {
+		return code
+	}
+	code, status := exitBadInput, puzzle.Invalid
+	if reason, spent := budget.Spent(err); spent {
+		code, status, err = exitGaveUp, puzzle.Unknown, fmt.Errorf("gave up: %s", reason)
+	} else if _, failed := errors.AsType[failure](err); failed {
+		code, status = exitFailed, puzzle.Failed
+	}
+	a.note("%v", err)
+	// A bad flag stops the parsing, perhaps before --json was reached.
+	if a.json || command.Flags().Lookup("json") != nil && slices.Contains(args, "--json") {
+		_ = a.printJSON(struct { // the message is on standard error already
+			Status puzzle.Status `json:"status"`
+			Reason string        `json:"reason"`
+		}{status, err.Error()})
+	}
+	return code
+}

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/decant/decant/internal/render"
+)
+
+func (a *app) addJSONFlag(command *cobra.Command) {
+	command.Flags().BoolVar(&a.json, "json", false, "print JSON, and nothing else, on standard output")
+}
+
+// printJSON writes a value as one line.
+func (a *app) printJSON(value any) error { return json.NewEncoder(a.stdout).Encode(value) }
+
+// note writes a message to standard error. It may hold users' text.
+func (a *app) note(format string, args ...any) {
+	lines := strings.Split(strings.TrimSpace(fmt.Sprintf(format, args...)), "\n")
+	for i, line := range lines {
+		lines[i] = render.Clean(strings.ReplaceAll(line, "\t", "  "))
+	}
+	fmt.Fprintln(a.stderr, "decant:", strings.Join(lines, "\n  "))
+}
+
+// terminalWidth returns the width of w if it is a terminal that can redraw a line.
+func terminalWidth(w io.Writer) (width int, isTerminal bool) {
+	file, isFile := w.(*os.File)
+	if !isFile || os.Getenv("TERM") == "dumb" {
+		return 0, false
+	}
+	width, _, err := term.GetSize(int(file.Fd()))
+	if err == nil && width <= 0 {
+		width = 80
+	}
+	return width, err == nil
+}

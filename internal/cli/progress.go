@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"time"
+)
+
+const redrawEvery = 200 * time.Millisecond
+
+// A statusLine is a line on standard error that is redrawn while work goes on.
+// It shows only on a terminal, and only once the work has taken long enough to wonder about.
+type statusLine struct {
+	out  io.Writer
+	done chan struct{}
+	wait sync.WaitGroup
+
+	mu    sync.Mutex
+	text  string
+	drawn bool
+}
+
+func (a *app) startStatus(text string) *statusLine {
+	s := &statusLine{out: a.stderr, text: text, done: make(chan struct{})}
+	if width, isTerminal := terminalWidth(a.stderr); isTerminal {
+		s.wait.Go(func() { s.redraw(width) })
+	}
+	return s
+}
+
+func (s *statusLine) redraw(width int) {
+	began, ticker := time.Now(), time.NewTicker(redrawEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-s.done:
+			return
+		case <-ticker.C:
+			s.mu.Lock()
+			fmt.Fprintf(s.out, "\r%.*s\x1b[K", width-1, fmt.Sprintf("%s  %.1f s", s.text, time.Since(began).Seconds()))
+			s.drawn = true
+			s.mu.Unlock()
+		}
+	}
+}
+
+// set changes the text, which must be the program's own. Any goroutine may call it.
+func (s *statusLine) set(format string, args ...any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.text = fmt.Sprintf(format, args...)
+}
+
+// aside takes the line off the screen while write prints something that stays.
+func (s *statusLine) aside(write func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.drawn {
+		fmt.Fprint(s.out, "\r\x1b[K")
+		s.drawn = false
+	}
+	write()
+}
+
+func (s *statusLine) stop() {
+	close(s.done)
+	s.wait.Wait()
+	s.aside(func() {})
+}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decant/decant/internal/catalog"
+	"github.com/decant/decant/internal/engine"
+	"github.com/decant/decant/internal/puzzle"
+)
+
+const maxThreads = 256
+
+// runFlags say how to answer a question.
+type runFlags struct {
+	budgetFlags
+	engine     engine.Name
+	backend    string
+	threads    count
+	noPresolve bool
+}
+
+func (f *runFlags) register(command *cobra.Command) {
+	f.budgetFlags.register(command)
+	f.engine = engine.Auto
+	addChoice(command, &f.engine, "engine", "how to answer", engine.Names()...)
+	command.Flags().StringVar(&f.backend, "backend", "", "the `solver`, or several to race; implies --engine sat (see \"decant backends\")")
+	command.Flags().Var(&f.threads, "threads", "how many cores the builtin solver uses (default 1, which is deterministic)")
+	command.Flags().BoolVar(&f.noPresolve, "no-presolve", false, "make the backend do the work that propagation would do")
+}
+
+// options checks the flags against each other, and finds the backend.
+func (f *runFlags) options() (engine.Options, error) {
+	o := engine.Options{Engine: f.engine, MaxMemory: int64(f.maxMemory), Threads: f.threads.or(1), NoPresolve: f.noPresolve}
+	if o.Threads < 1 || o.Threads > maxThreads {
+		return o, fmt.Errorf("--threads must be from 1 to %d", maxThreads)
+	}
+	if f.backend == "" {
+		return o, nil
+	}
+	if f.engine != engine.Auto && f.engine != engine.SAT {
+		return o, fmt.Errorf("--engine %s is a search and uses no backend; drop it or --backend", f.engine)
+	}
+	backend, err := catalog.Parse(f.backend)
+	o.Engine, o.Backend = engine.SAT, backend
+	return o, err
+}
+
+// answer runs an engine behind a progress line.
+func (a *app) answer(ctx context.Context, p puzzle.Puzzle, q engine.Question, o engine.Options) (puzzle.Result, error) {
+	status := a.startStatus("solving")
+	defer status.stop()
+	o.Progress = func(bound int) { status.set("solving: no plan has fewer than %d moves", bound) }
+	result, err := engine.Run(ctx, p, q, o)
+	if err != nil {
+		return result, failure{err}
+	}
+	return result, nil
+}

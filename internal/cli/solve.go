@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/decant/decant/internal/engine"
+)
+
+func (a *app) solveCommand() *cobra.Command {
+	var flags askFlags
+	var maxSteps count
+	command := &cobra.Command{
+		Use:   "solve PUZZLE",
+		Short: "Find a shortest plan, or how much rain a map traps",
+		Long: `Find a shortest plan, or prove that there is none. For rain water, find how much is trapped.
+
+PUZZLE is a file, or - for standard input. A water sort level may be plain text: a tube a line,
+bottom first, with spaces between colours and - for an empty tube.`,
+		Example: `  decant solve level.txt
+  decant solve level.txt --pour single --html plan.html
+  decant solve pack.jsonl --level 12 --timeout 30s --json
+  decant solve --jugs 3,5 --target 4`,
+		RunE: func(_ *cobra.Command, args []string) error {
+			p, err := a.loadPuzzle(&flags.input, args)
+			if err != nil {
+				return err
+			}
+			if p.Rain != nil && maxSteps.value != nil {
+				return errNoPlan("--max-steps")
+			}
+			result, err := a.ask(&flags, p, engine.Question{Kind: engine.Solve, Steps: maxSteps.value})
+			if err != nil {
+				return err
+			}
+			return exitOf(result.Status)
+		},
+	}
+	a.addAskFlags(command, &flags)
+	command.Flags().Var(&maxSteps, "max-steps", "ask only about plans of at most this many moves")
+	return command
+}
