@@ -10,6 +10,7 @@ type level struct {
 	capacity []int    // of each tube
 	colours  []colour // in order of appearance
 	spare    int      // the tubes that begin empty
+	effort   int      // the most work to spend on listing one colour's routes
 }
 
 // A site is a place where a colour can lie. Liquid lands only on its own colour or in an empty tube,
@@ -29,7 +30,7 @@ type colour struct {
 }
 
 func newLevel(p Puzzle) *level {
-	l := &level{pour: p.Pour, goal: p.Goal, tubes: make([][]site, len(p.Tubes))}
+	l := &level{pour: p.Pour, goal: p.Goal, effort: maxWork, tubes: make([][]site, len(p.Tubes))}
 	numbers := map[string]int{}
 	for t, tube := range p.Tubes {
 		l.capacity = append(l.capacity, p.CapacityOf(t))
@@ -85,11 +86,16 @@ func (l *level) leastMoves(c colour) (moves int) {
 			bottoms = append(bottoms, weight)
 		}
 	}
-	slices.Sort(bottoms)
-	for _, weight := range bottoms[max(0, len(bottoms)-c.homes):] {
-		moves -= weight
+	return moves - sumOfLargest(bottoms, c.homes)
+}
+
+// sumOfLargest returns the sum of the n largest values, which it reorders.
+func sumOfLargest(values []int, n int) (sum int) {
+	slices.Sort(values)
+	for _, value := range values[max(0, len(values)-n):] {
+		sum += value
 	}
-	return moves
+	return sum
 }
 
 // weight returns the fewest moves that take away a run of the given length.
@@ -98,4 +104,14 @@ func (l *level) weight(amount int) int {
 		return amount
 	}
 	return min(amount, 1)
+}
+
+// bottoms returns how many tubes begin with c at the bottom.
+func (c colour) bottoms() (n int) {
+	for _, s := range c.sites {
+		if s.depth == 0 {
+			n++
+		}
+	}
+	return n
 }

@@ -13,9 +13,17 @@ func (p Puzzle) System() (*model.System[Move], error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}
-	l := newLevel(p)
-	s := l.rules()
+	s := newLevel(p).system()
 	return s, s.Err()
+}
+
+func (l *level) system() *model.System[Move] {
+	s := l.rules()
+	if slices.Min(l.capacity) == slices.Max(l.capacity) {
+		s.Formulate(model.Formulation[Move]{LowerBound: l.countingBound(), Within: l.within, Size: l.size})
+	}
+	s.Relax(noOrder, l.relax)
+	return s
 }
 
 // A tube is the state of one tube. What lies under its top run has never moved,

@@ -1,0 +1,121 @@
+package watersort
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/decant/decant/model"
+)
+
+// A part is one colour's share of the formulation.
+type part struct {
+	wasted model.Int // at least its moves beyond its counting bound
+	// pours reads its moves from a solution, given the order of the events.
+	pours func(solution model.Solution, ranks []int) []timedPour
+}
+
+// A timedPour is a move between two places of one colour, at an event or just after it.
+type timedPour struct {
+	colour   int
+	from, to int
+	rank     int
+	waits    bool // it comes after the pours that make up the event
+}
+
+// within states that a plan of at most k moves exists, for equal tubes. Each colour moves among its own places,
+// and meets the others only in the schedule.
+func (l *level) within(ctx context.Context, m *model.Model, k int) (func(model.Solution) ([]Move, error), error) {
+	slack := k - l.countingBound()
+	routes, listed := make([][]*route, len(l.colours)), make([]bool, len(l.colours))
+	takes, unwasted := 0, 0
+	for i, c := range l.colours {
+		most := l.mostTakes(c, slack)
+		routes[i], listed[i] = l.routes(ctx, c, l.leastMoves(c)+slack)
+		if listed[i] {
+			most = 0
+			for _, r := range routes[i] {
+				most = max(most, r.takes)
+			}
+		}
+		takes, unwasted = takes+most, unwasted+min(most, l.mostTakes(c, 0))
+	}
+	s := l.newSchedule(m, min(takes, unwasted+slack))
+	parts, wasted := make([]part, len(l.colours)), make([]model.Int, len(l.colours))
+	for i, c := range l.colours {
+		err := ctx.Err()
+		if listed[i] {
+			parts[i] = tabulate(s, c, routes[i], l.leastMoves(c))
+		} else {
+			parts[i], err = l.stateFlows(ctx, s, c, slack)
+		}
+		if err != nil {
+			return nil, err
+		}
+		wasted[i] = parts[i].wasted
+	}
+	m.Add(model.Sum(wasted...).Le(model.Const(slack)))
+	return func(solution model.Solution) ([]Move, error) { return l.decode(solution, s, parts) }, s.finish(ctx, l.spare)
+}
+
+// size estimates how many constraints within adds.
+func (l *level) size(k int) int {
+	slack, takes, events, each, eachEpoch := k-l.countingBound(), 0, 0.0, 0.0, 0.0
+	for _, c := range l.colours {
+		places, splits := float64(len(c.sites)+l.mostTakes(c, slack)), 0.0
+		if l.pour == Partial && c.units > alwaysListed {
+			splits = float64(slack)
+		}
+		takes += l.mostTakes(c, slack)
+		events += float64(len(c.sites)) + splits
+		each += places * places * float64(min(c.units, l.capacity[0])) * (2 + 4*splits)
+		eachEpoch += places * (2*places + 4*splits)
+	}
+	// Taking away the events leaves about a third of them joined each to each.
+	return int(min(each+eachEpoch*float64(takes/2+1)+events*events*events/60, math.MaxInt32))
+}
+
+// decode merges the colours' pours in the order of the events, and gives each take a tube that is empty just then.
+func (l *level) decode(solution model.Solution, s *schedule, parts []part) ([]Move, error) {
+	var pours []timedPour
+	ranks := s.ranks(solution)
+	for c, p := range parts {
+		for _, pour := range p.pours(solution, ranks) {
+			pour.colour = c
+			pours = append(pours, pour)
+		}
+	}
+	moment := func(p timedPour) int {
+		if p.waits {
+			return 2*p.rank + 1
+		}
+		return 2 * p.rank
+	}
+	slices.SortStableFunc(pours, func(a, b timedPour) int { return cmp.Compare(moment(a), moment(b)) })
+
+	type spot struct{ colour, place int }
+	tubeOf, held, height := map[spot]int{}, map[spot]int{}, make([]int, len(l.tubes))
+	for c, colour := range l.colours {
+		for place, at := range colour.sites {
+			tubeOf[spot{c, place}], held[spot{c, place}] = at.tube, at.amount
+			height[at.tube] += at.amount
+		}
+	}
+	moves := make([]Move, len(pours))
+	for i, p := range pours {
+		from, to := spot{p.colour, p.from}, spot{p.colour, p.to}
+		if _, known := tubeOf[to]; !known {
+			if tubeOf[to] = slices.Index(height, 0); tubeOf[to] < 0 {
+				return nil, errors.New("a colour takes an empty tube when there is none")
+			}
+		}
+		move := Move{tubeOf[from], tubeOf[to]}
+		poured := l.poured(held[from], l.capacity[move.To]-height[move.To])
+		held[from], height[move.From] = held[from]-poured, height[move.From]-poured
+		held[to], height[move.To] = held[to]+poured, height[move.To]+poured
+		moves[i] = move
+	}
+	return moves, nil
+}
