@@ -10,6 +10,7 @@ import (
 type Option func(*settings)
 
 type settings struct {
+	engine     Engine
 	backend    backends.Backend
 	config     backends.Config
 	noPresolve bool

@@ -45,19 +45,29 @@ type Question struct {
 
 // Options say how to answer.
 type Options struct {
-	Engine     Name
+	Engine     Name             // "" means Auto
 	Backend    backends.Backend // nil means builtin
 	MaxMemory  int64            // 0 means the default
 	Threads    int
 	NoPresolve bool
 	Progress   func(lowerBound int) // may be nil; may be called from any goroutine
+
+	// QuickestFirst makes Auto start with search, and let the SAT engine join it.
+	QuickestFirst bool
 }
 
 // Run answers a question about a valid puzzle. Giving up is a result; an error means that a backend failed,
 // or that an answer failed its check.
 func Run(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzle.Result, error) {
 	began := time.Now()
-	result, err := runSAT(ctx, p, q, o)
+	run := runAuto
+	switch o.Engine {
+	case SAT:
+		run = runSAT
+	case BFS, DFS, AStar:
+		run = runSearch
+	}
+	result, err := run(ctx, p, q, o)
 	if err == nil {
 		err = finish(p, &result)
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/decant/decant/internal/budget"
@@ -14,6 +15,11 @@ import (
 func runSAT(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzle.Result, error) {
 	switch {
 	case p.Sort != nil:
+		const bytesPerPair = 6000 // of tubes: the rules have an action for each
+		need, limit := int64(bytesPerPair*len(p.Sort.Tubes)*len(p.Sort.Tubes)), cmp.Or(o.MaxMemory, budget.DefaultMemory)
+		if need > limit {
+			return giveUp(ctx, puzzle.Result{Engine: string(SAT)}, &budget.MemoryError{What: "stating the rules", Need: need, Limit: limit})
+		}
 		return planBySAT(ctx, p.Sort.System, puzzle.SortMove, q, o)
 	case p.Jugs != nil:
 		return planBySAT(ctx, p.Jugs.System, puzzle.JugMove, q, o)
@@ -30,9 +36,9 @@ func (o Options) forSolve() []solve.Option {
 }
 
 func planBySAT[M comparable](ctx context.Context, rules func() (*model.System[M], error), convert func(M) puzzle.Move, q Question, o Options) (puzzle.Result, error) {
-	system, err := rules()
+	system, err := unlessCancelled(ctx, rules)
 	if err != nil {
-		return puzzle.Result{}, err
+		return giveUp(ctx, puzzle.Result{Engine: string(SAT)}, err)
 	}
 	options := o.forSolve()
 	if o.Progress != nil {
@@ -63,13 +69,27 @@ func planBySAT[M comparable](ctx context.Context, rules func() (*model.System[M]
 	return result, err
 }
 
+// unlessCancelled leaves build to finish unheeded if ctx ends first. The rules of the largest levels take seconds to state.
+func unlessCancelled[T any](ctx context.Context, build func() (*T, error)) (*T, error) {
+	var built *T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		built, err = build()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return built, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
 func rainBySAT(ctx context.Context, rain rainwater.Puzzle, o Options) (puzzle.Result, error) {
 	m, levels, err := rain.Model(ctx)
-	if reason, spent := budget.SpentIn(ctx, err); spent {
-		return puzzle.Result{Status: puzzle.Unknown, Reason: reason, Engine: string(SAT)}, nil
-	}
 	if err != nil {
-		return puzzle.Result{}, err
+		return giveUp(ctx, puzzle.Result{Engine: string(SAT)}, err)
 	}
 	best, err := solve.Optimize(ctx, m, o.forSolve()...)
 	result := resultOf(best.Outcome)

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"math"
 	"slices"
 	"unsafe"
 )
@@ -94,14 +95,11 @@ func findTurn(ctx context.Context, space Space, path []State) (at int, turn Stat
 func pad(path []State, at int, turn State, steps int, memory *Memory) ([]State, error) {
 	// The caller makes a move of each step, and copies of it: allow for several times the path itself.
 	const bytesPerStep = 8 * int64(unsafe.Sizeof(turn))
-	a := account{memory: memory}
-	defer a.close()
-	if int64(steps) > memory.limit/bytesPerStep {
-		return nil, a.overdrawn()
-	}
-	if err := a.charge(int64(steps) * bytesPerStep); err != nil {
+	release, err := memory.Reserve(min(int64(steps), math.MaxInt64/bytesPerStep) * bytesPerStep)
+	if err != nil {
 		return nil, err
 	}
+	defer release()
 	padded := append(make([]State, 0, steps+1), path[:at]...)
 	for range (steps + 1 - len(path)) / 2 {
 		padded = append(padded, path[at], turn)

@@ -9,8 +9,10 @@ import (
 
 // Memory is a memory budget that several searches may share.
 type Memory struct {
-	limit int64
-	used  atomic.Int64
+	limit     int64
+	used      atomic.Int64
+	reserved  atomic.Int64 // the part of used that no search holds
+	contended atomic.Bool
 }
 
 // NewMemory returns a budget of so many bytes, or the default budget for 0.
@@ -21,6 +23,40 @@ func NewMemory(bytes int64) *Memory {
 	return &Memory{limit: bytes}
 }
 
+// Limit returns the size of the budget.
+func (m *Memory) Limit() int64 { return m.limit }
+
+// Reserve sets bytes aside for other work until release is called. Its error is a [*budget.MemoryError].
+func (m *Memory) Reserve(bytes int64) (release func(), err error) {
+	if !m.take(bytes) {
+		return nil, m.overdrawn(bytes)
+	}
+	m.reserved.Add(bytes)
+	return func() {
+		m.reserved.Add(-bytes)
+		m.used.Add(-bytes)
+	}, nil
+}
+
+// Contended reports whether some request was refused while a part of the budget was reserved.
+func (m *Memory) Contended() bool { return m.contended.Load() }
+
+func (m *Memory) take(bytes int64) bool {
+	for used := m.used.Load(); bytes <= m.limit-used; used = m.used.Load() {
+		if m.used.CompareAndSwap(used, used+bytes) {
+			return true
+		}
+	}
+	if m.reserved.Load() > 0 {
+		m.contended.Store(true)
+	}
+	return false
+}
+
+func (m *Memory) overdrawn(need int64) error {
+	return &budget.MemoryError{What: "the search", Need: need, Limit: m.limit}
+}
+
 // An account is one search's part of a budget. It is charged before each allocation and refunded only when the search
 // is closed, because an outgrown table stays resident until the collector happens to run.
 type account struct {
@@ -29,16 +65,11 @@ type account struct {
 }
 
 func (a *account) charge(bytes int64) error {
-	if a.memory.used.Add(bytes) > a.memory.limit || bytes < 0 {
-		a.memory.used.Add(-bytes)
-		return a.overdrawn()
+	if !a.memory.take(bytes) {
+		return a.memory.overdrawn(0)
 	}
 	a.held += bytes
 	return nil
-}
-
-func (a *account) overdrawn() error {
-	return &budget.MemoryError{What: "the search", Limit: a.memory.limit}
 }
 
 func (a *account) close() {

@@ -193,7 +193,10 @@ func (s *Search) choose() (id int, ok bool) {
 	if !ok && s.outcome == Open && s.err == nil {
 		s.outcome = Exhausted
 		if s.cut {
-			s.outcome, s.lowerBound = NoneWithin, max(s.lowerBound, s.limit+1)
+			s.outcome = NoneWithin
+		}
+		if s.limit < math.MaxInt {
+			s.lowerBound = max(s.lowerBound, s.limit+1)
 		}
 	}
 	return id, ok

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -95,9 +96,12 @@ func (s *System) Bound(state State) int {
 func (s *System) Values(state State) []int { return slices.Clone(s.read(&s.probe, state).values) }
 
 // Plan returns the indexes of actions that follow a path.
-func (s *System) Plan(path []State) ([]int, error) {
+func (s *System) Plan(ctx context.Context, path []State) ([]int, error) {
 	plan := make([]int, len(path)-1)
 	for step := range plan {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		from := s.read(&s.from, path[step])
 		plan[step] = slices.IndexFunc(s.system.Actions, func(action ir.Action) bool {
 			return s.take(from, &action) && slices.Equal(s.next, path[step+1])

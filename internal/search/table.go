@@ -76,7 +76,7 @@ func (t *table) add(ctx context.Context, a *account, s State, p place) (int, err
 
 func (t *table) resize(ctx context.Context, a *account, slotBits int) error {
 	if slotBits > maxSlotBits {
-		return a.overdrawn()
+		return a.memory.overdrawn(0)
 	}
 	if err := a.charge(8 << slotBits); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package tuned
 
 import (
+	"context"
 	"slices"
 
 	"github.com/decant/decant/internal/puzzle"
@@ -145,9 +146,12 @@ func (j *Jugs) Bound(state search.State) int {
 }
 
 // Moves implements [Space].
-func (j *Jugs) Moves(path []search.State) ([]puzzle.Move, error) {
+func (j *Jugs) Moves(ctx context.Context, path []search.State) ([]puzzle.Move, error) {
 	moves, amounts := make([]puzzle.Move, 0, len(path)-1), slices.Clone(j.start)
 	for _, state := range path[1:] {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		found := j.eachMove(amounts, func(move jugs.Move) bool {
 			if !slices.Equal(j.pack(amounts), state) {
 				return false

@@ -1,6 +1,7 @@
 package tuned
 
 import (
+	"context"
 	"slices"
 
 	"github.com/decant/decant/internal/puzzle"
@@ -169,9 +170,12 @@ func (s *Sort) Goal(state search.State) bool {
 }
 
 // Moves implements [Space].
-func (s *Sort) Moves(path []search.State) ([]puzzle.Move, error) {
+func (s *Sort) Moves(ctx context.Context, path []search.State) ([]puzzle.Move, error) {
 	moves, tubes := make([]puzzle.Move, 0, len(path)-1), slices.Clone(s.start)
 	for _, state := range path[1:] {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		s.layout.Unpack(s.tubes, state)
 		change := 0
 		for t := range tubes {

@@ -4,6 +4,8 @@
 package tuned
 
 import (
+	"context"
+
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/search"
 )
@@ -24,7 +26,7 @@ const (
 type Space interface {
 	search.Space
 	// Moves returns the moves that follow a path from the start.
-	Moves(path []search.State) ([]puzzle.Move, error)
+	Moves(ctx context.Context, path []search.State) ([]puzzle.Move, error)
 }
 
 // New returns the space of a water sort or jug puzzle.

@@ -29,7 +29,7 @@ func planLength(t *testing.T, p puzzle.Puzzle, space Space, result search.Result
 	if result.Outcome != search.Found {
 		return puzzletest.Unreachable
 	}
-	moves, err := space.Moves(result.Path)
+	moves, err := space.Moves(t.Context(), result.Path)
 	if err != nil {
 		t.Fatalf("%s: %v", describe(p), err)
 	}

@@ -1,0 +1,91 @@
+package engine
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/search"
+)
+
+// headStart is how long the first engine of auto has the machine to itself.
+const headStart = time.Second
+
+// Past these sizes a formula is too large to be worth a head start.
+const (
+	largeTubes    = 32
+	largeCapacity = 1000 // of a jug; plans can be about as long
+	largeSteps    = 1000
+	largeCells    = 50_000
+	// hopelessTubes is where stating the rules, which takes an action for each pair of tubes, is not worth starting.
+	hopelessTubes = 64
+)
+
+// An auto is one run of the engine auto. While both engines run, the SAT engine holds half of the memory budget.
+type auto struct {
+	puzzle   puzzle.Puzzle
+	question Question
+	options  Options
+	memory   *search.Memory
+}
+
+func runAuto(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzle.Result, error) {
+	a := auto{puzzle: p, question: q, options: o, memory: search.NewMemory(o.MaxMemory)}
+	r := newRace(q, o.Progress)
+	switch {
+	case p.Sort != nil && len(p.Sort.Tubes) > hopelessTubes:
+		r.run(ctx, a.search, nil, 0)
+	case o.QuickestFirst:
+		r.run(ctx, a.search, a.sat, headStart)
+	case formulaIsLarge(p, q):
+		r.run(ctx, a.search, a.sat, 0)
+	default:
+		r.run(ctx, a.sat, a.search, headStart)
+	}
+	if r.open() && ctx.Err() == nil && a.memory.Contended() {
+		// Both ran out of memory, but the search had only a part of it.
+		runtime.GC()
+		r.run(ctx, a.search, nil, 0)
+	}
+	return r.result()
+}
+
+func formulaIsLarge(p puzzle.Puzzle, q Question) bool {
+	switch {
+	case q.Kind == Exactly && *q.Steps > largeSteps:
+		return true
+	case p.Sort != nil:
+		return len(p.Sort.Tubes) > largeTubes
+	case p.Jugs != nil:
+		return slices.Max(p.Jugs.Capacities) > largeCapacity
+	}
+	return len(p.Rain.Heights) > 0 && len(p.Rain.Heights)*len(p.Rain.Heights[0]) > largeCells
+}
+
+func (a auto) search(ctx context.Context, post func(puzzle.Result)) (puzzle.Result, error) {
+	s := searcher{puzzle: a.puzzle, algorithm: search.AStar, scout: true, memory: a.memory, post: post}
+	if a.question.Kind == Prove {
+		s.algorithm = search.DFS
+	}
+	return s.answer(ctx, a.question)
+}
+
+func (a auto) sat(ctx context.Context, post func(puzzle.Result)) (puzzle.Result, error) {
+	const retryEvery = 50 * time.Millisecond
+	o := a.options
+	o.MaxMemory = max(a.memory.Limit()/2, 1)
+	o.Progress = func(bound int) { post(puzzle.Result{Status: puzzle.Unknown, LowerBound: &bound, Engine: string(SAT)}) }
+	for {
+		if release, err := a.memory.Reserve(o.MaxMemory); err == nil {
+			defer release()
+			return runSAT(ctx, a.puzzle, a.question, o)
+		}
+		select { // the search has taken more than half already, so wait until it gives up
+		case <-ctx.Done():
+			return giveUp(ctx, puzzle.Result{Engine: string(SAT)}, ctx.Err())
+		case <-time.After(retryEvery):
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/puzzlefile"
+)
+
+func loadLevels(t testing.TB, pack string) []puzzlefile.Level {
+	t.Helper()
+	levels, err := puzzlefile.Load("../../testdata/"+pack+".jsonl", nil, puzzlefile.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return levels
+}
+
+func loadLevel(t testing.TB, pack, name string) puzzle.Puzzle {
+	t.Helper()
+	level, err := puzzlefile.Pick(loadLevels(t, pack), name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return level.Puzzle
+}
+
+func checkExpected(t testing.TB, p puzzle.Puzzle, o Options) {
+	t.Helper()
+	same := func(a, b *int) bool { return a == nil && b == nil || a != nil && b != nil && *a == *b }
+	r, err := Run(t.Context(), p, Question{}, o)
+	if err != nil || r.Status != p.Expect.Status || !same(r.Length, p.Expect.Length) || !same(r.Water, p.Expect.Water) {
+		t.Errorf("%s by %s: %s in %d moves (%v)", p.Name, o.Engine, r.Status, len(r.Moves), err)
+	}
+}
+
+func TestSearchGivesTheKnownAnswers(t *testing.T) {
+	for _, pack := range []string{"classic", "game-size", "rules", "jugs", "rainwater"} {
+		for _, level := range loadLevels(t, pack) {
+			if level.Puzzle.Name == "large-coprime" {
+				continue // left to the benchmark
+			}
+			checkExpected(t, level.Puzzle, Options{Engine: AStar})
+			checkExpected(t, level.Puzzle, Options{QuickestFirst: true})
+			if pack != "game-size" {
+				checkExpected(t, level.Puzzle, Options{Engine: BFS})
+			}
+		}
+	}
+}
+
+func TestTheRelaxationEndsALargeUnsolvableLevel(t *testing.T) {
+	p := loadLevel(t, "hard", "random-c50-h4-e2-s1")
+	for _, name := range []Name{BFS, DFS, AStar, Auto} {
+		r, err := Run(t.Context(), p, Question{}, Options{Engine: name, MaxMemory: 16 << 20})
+		if err != nil || r.Status != puzzle.Unsolvable || !strings.Contains(r.Reason, "run out of room") {
+			t.Errorf("%s: %+v, %v", name, r, err)
+		}
+	}
+}
+
+func TestSearchOutOfMemory(t *testing.T) {
+	p := loadLevel(t, "hard", "random-c20-h4-e3-s1") // 65 moves, one above its counting bound
+	for name, want := range map[Name]puzzle.Status{BFS: puzzle.Unknown, AStar: puzzle.Unknown, Auto: puzzle.Solved} {
+		r, err := Run(t.Context(), p, Question{}, Options{Engine: name, MaxMemory: 2 << 20})
+		if err != nil || r.Status != want || !strings.Contains(r.Reason, "memory budget of 2 MiB") {
+			t.Fatalf("%s: %+v, %v", name, r, err)
+		}
+		if bound := *r.LowerBound; bound < 1 || bound > 65 || name != BFS && bound < 64 {
+			t.Errorf("%s: the lower bound is %d", name, bound)
+		}
+	}
+}
+
+func TestInterruptedSearchKeepsItsBound(t *testing.T) {
+	p := loadLevel(t, "hard", "random-c20-h4-e3-s1")
+	for _, name := range []Name{BFS, DFS, AStar, Auto} {
+		ctx, cancel := context.WithCancel(t.Context())
+		reported := 0
+		r, err := Run(ctx, p, Question{}, Options{Engine: name, QuickestFirst: true, Progress: func(bound int) {
+			reported = bound
+			cancel()
+		}})
+		cancel()
+		if name == DFS && r.Status == puzzle.Solved {
+			continue // within its first turn
+		}
+		if err != nil || r.Status != puzzle.Unknown || r.Reason != "interrupted" || *r.LowerBound != reported {
+			t.Errorf("%s: %+v, %v; it reported %d", name, r, err, reported)
+		}
+	}
+}
+
+func TestExactlyFarPastTheShortest(t *testing.T) {
+	p := loadLevel(t, "classic", "2")
+	for _, name := range []Name{DFS, AStar, Auto} {
+		for _, steps := range []int{2000, 2001} {
+			r, err := Run(t.Context(), p, Question{Exactly, &steps}, Options{Engine: name})
+			if err != nil || r.Status != puzzle.Solved || len(r.Moves) != steps {
+				t.Errorf("%s, exactly %d: %s in %d, %v", name, steps, r.Status, len(r.Moves), err)
+			}
+		}
+	}
+}
+
+func BenchmarkAStar(b *testing.B) {
+	for _, pack := range []string{"game-size", "hard", "jugs"} {
+		levels := loadLevels(b, pack)
+		b.Run(pack, func(b *testing.B) {
+			for b.Loop() {
+				for _, level := range levels {
+					checkExpected(b, level.Puzzle, Options{Engine: AStar})
+				}
+			}
+		})
+	}
+}
