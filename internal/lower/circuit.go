@@ -25,6 +25,18 @@ type arc struct{ from, to int }
 // noSubtour forbids each cycle of the permutation next that avoids vertex 0.
 func noSubtour(g *ir.Graph, next []ir.Ref) ir.Ref {
 	c := conjunction{g: g}
+	arcs := innerArcs(&c, next)
+	if bypasses, ok := eliminate(len(next), arcs); ok {
+		forbidByPaths(&c, next, arcs, bypasses)
+	} else {
+		forbidByRanks(&c, next, arcs)
+	}
+	return c.formula()
+}
+
+// innerArcs forbids loops, and returns the other possible arcs that avoid vertex 0.
+func innerArcs(c *conjunction, next []ir.Ref) []arc {
+	g := c.g
 	var arcs []arc
 	for from, x := range next {
 		if len(next) > 1 {
@@ -36,12 +48,7 @@ func noSubtour(g *ir.Graph, next []ir.Ref) ir.Ref {
 			}
 		}
 	}
-	if bypasses, ok := eliminate(len(next), arcs); ok {
-		forbidByPaths(&c, next, arcs, bypasses)
-	} else {
-		forbidByRanks(&c, next, arcs)
-	}
-	return c.formula()
+	return arcs
 }
 
 // A bypass removes a vertex, and joins each vertex that leads to it with each that it leads to.

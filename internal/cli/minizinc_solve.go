@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decant/decant/internal/budget"
+	"github.com/decant/decant/internal/catalog"
+	"github.com/decant/decant/internal/flatzinc"
+	"github.com/decant/decant/internal/version"
+	"github.com/decant/decant/solve"
+)
+
+// FlatZincMain runs fzn-decant and returns its exit code.
+func FlatZincMain(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	command := a.flatZincCommand("fzn-decant")
+	command.Version, command.SilenceErrors, command.SilenceUsage = version.String(), true, true
+	command.SetOut(stdout)
+	command.SetErr(stderr)
+	command.SetFlagErrorFunc(usageError)
+	command.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
+	return int(a.exit(command, args, command.Execute()))
+}
+
+type flatZincFlags struct {
+	flatzinc.Options
+	budget                       budgetFlags
+	limit, threads, milliseconds count
+	backend                      string
+	seed                         int64
+	verbose                      bool
+}
+
+func (a *app) flatZincCommand(name string) *cobra.Command {
+	f := flatZincFlags{budget: budgetFlags{maxMemory: byteSize(budget.DefaultMemory)}}
+	command := &cobra.Command{
+		Use:   name + " FILE.fzn",
+		Short: "Solve a FlatZinc model",
+		Long: `Solve a FlatZinc model over integers and Booleans. MiniZinc runs this for "minizinc --solver decant",
+once "decant minizinc install" has registered it. The file - is standard input.
+
+Exit codes: 0 on every answer, "unsatisfiable" and "unknown" included; 2 bad input; 4 a backend failed.`,
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return usageError(command, errors.New("name one FlatZinc file"))
+			}
+			return a.solveFlatZinc(&f, args[0])
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVarP(&f.All, "all-solutions", "a", false, "print every solution or, with an objective, every improvement")
+	flags.VarP(&f.limit, "num-solutions", "n", "like -a, but stop after so many; 0 is no limit")
+	flags.BoolVarP(&f.Intermediate, "intermediate", "i", false, "print every improvement of the objective")
+	flags.BoolP("free-search", "f", false, "ignore search annotations, as decant always does")
+	flags.BoolVarP(&f.Statistics, "statistics", "s", false, "print statistics")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log progress on standard error")
+	flags.VarP(&f.threads, "parallel", "p", "use so many threads")
+	flags.Int64VarP(&f.seed, "random-seed", "r", 0, "vary the search")
+	flags.VarP(&f.milliseconds, "time-limit", "t", "stop after so many milliseconds; 0 is no limit")
+	flags.StringVarP(&f.backend, "backend", "b", "builtin", `the SAT or SMT solver; see "decant backends"`)
+	flags.Var(&f.budget.maxMemory, "max-memory", "give up rather than use more memory than this")
+	return command
+}
+
+func (a *app) solveFlatZinc(f *flatZincFlags, path string) error {
+	backend, err := catalog.Parse(f.backend)
+	if err != nil {
+		return err
+	}
+	source, err := a.readFlatZinc(path, int64(f.budget.maxMemory))
+	if err != nil {
+		return err
+	}
+	f.Limit = f.limit.or(0)
+	f.All = f.All || f.limit.value != nil
+	f.Solve = []solve.Option{
+		solve.WithBackend(backend), solve.WithThreads(f.threads.or(1)),
+		solve.WithSeed(uint64(f.seed)), solve.WithMaxMemory(int64(f.budget.maxMemory)),
+	}
+	if f.verbose {
+		f.Log = a.stderr
+	}
+	f.budget.timeout = duration(min(time.Duration(f.milliseconds.or(0)), math.MaxInt64/time.Millisecond) * time.Millisecond)
+	ctx, stop := f.budget.start()
+	defer stop()
+	gaveUp, err := flatzinc.Run(ctx, source, a.stdout, f.Options)
+	if _, inFile := errors.AsType[*flatzinc.Error](err); inFile {
+		return fmt.Errorf("%s: %w", path, err)
+	} else if err != nil {
+		return failure{err}
+	}
+	// Whoever set the time limit or sent the signal knows why the search ended.
+	if _, outOfMemory := errors.AsType[*budget.MemoryError](context.Cause(ctx)); gaveUp != "" && (ctx.Err() == nil || outOfMemory || f.verbose) {
+		a.note("gave up: %s", gaveUp)
+	}
+	return nil
+}
+
+func (a *app) readFlatZinc(path string, limit int64) (string, error) {
+	var source strings.Builder
+	input := a.stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return "", err
+		}
+		defer file.Close()
+		if info, err := file.Stat(); err == nil && info.Size() > limit {
+			return "", flatZincTooLarge(path, limit)
+		} else if err == nil {
+			source.Grow(int(info.Size()))
+		}
+		input = file
+	}
+	size, err := io.Copy(&source, io.LimitReader(input, limit+1))
+	if size > limit {
+		return "", flatZincTooLarge(path, limit)
+	}
+	return source.String(), err
+}
+
+func flatZincTooLarge(path string, limit int64) error {
+	return fmt.Errorf("%s is larger than the --max-memory of %s", path, budget.Bytes(limit))
+}

@@ -1,0 +1,3 @@
+% decant has no set variables: MiniZinc turns each into an array of Booleans.
+include "nosets.mzn";
+include "decant.mzn";
