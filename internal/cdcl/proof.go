@@ -136,7 +136,7 @@ func (p *proof) delete(id uint64) { p.deleted = append(p.deleted, id) }
 func (p *proof) flush() error {
 	if p.err == nil && len(p.text) > 0 {
 		if _, err := p.w.Write(p.text); err != nil {
-			p.err = fmt.Errorf("writing the proof: %w", err)
+			p.err = fmt.Errorf("%w: %w", ErrProofWrite, err)
 		}
 	}
 	p.text = p.text[:0]

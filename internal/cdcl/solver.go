@@ -48,6 +48,9 @@ type Stats struct {
 	Eliminated, Substituted, Restored            int64 // variables
 }
 
+// ErrProofWrite is wrapped, with its cause, by an error from writing the proof.
+var ErrProofWrite = errors.New("cannot write the proof")
+
 var (
 	errLiteral    = errors.New("cdcl: 0 and -2147483648 are not literals")
 	errAfterProof = errors.New("cdcl: the question changed after the proof had begun")
@@ -95,6 +98,7 @@ func newTuned(opts Options, tune tuning) *Solver {
 		s.idWords = 2
 	}
 	s.arena = make([]lit, 1) // keeps noClause free
+	s.watches.pool = make([]watch, 1)
 	s.increment = 1
 	s.growTables(1) // variable 0 is unused
 	s.startSchedule()
