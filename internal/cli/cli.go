@@ -48,6 +48,7 @@ Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 gave up, 4 a backend failed.`
 		a.solveCommand(),
 		a.checkCommand(),
 		a.satCommand(),
+		a.compareCommand(),
 		a.minizincCommand(),
 	)
 	return root

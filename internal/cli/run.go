@@ -23,10 +23,15 @@ type runFlags struct {
 }
 
 func (f *runFlags) register(command *cobra.Command) {
-	f.budgetFlags.register(command)
+	f.registerTuning(command)
 	f.engine = engine.Auto
 	addChoice(command, &f.engine, "engine", "how to answer", engine.Names()...)
 	command.Flags().StringVar(&f.backend, "backend", "", "the `solver`, or several to race; implies --engine sat (see \"decant backends\")")
+}
+
+// registerTuning adds all the flags but those that choose an engine and a backend.
+func (f *runFlags) registerTuning(command *cobra.Command) {
+	f.budgetFlags.register(command)
 	command.Flags().Var(&f.threads, "threads", "how many cores the builtin solver uses (default 1, which is deterministic)")
 	command.Flags().BoolVar(&f.noPresolve, "no-presolve", false, "make the backend do the work that propagation would do")
 }

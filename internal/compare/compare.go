@@ -10,9 +10,6 @@ import (
 	"github.com/decant/decant/internal/puzzle"
 )
 
-// Failed is the status of a run that ended in an error, which its reason holds.
-const Failed puzzle.Status = "failed"
-
 // A Run is one contender's result on one puzzle, in the shape that --json prints.
 type Run struct {
 	Name      string `json:"name"`

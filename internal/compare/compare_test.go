@@ -26,7 +26,7 @@ func TestDisagreement(t *testing.T) {
 		expect  *puzzle.Expectation
 		want    string
 	}{
-		{results: []puzzle.Result{optimal(6), optimal(6), solved(9), bounded(puzzle.Unknown, 6), {Status: Failed}}},
+		{results: []puzzle.Result{optimal(6), optimal(6), solved(9), bounded(puzzle.Unknown, 6), {Status: puzzle.Failed}}},
 		{results: []puzzle.Result{unsolvable, bounded(puzzle.NoneWithin, 9)}, expect: &puzzle.Expectation{Status: puzzle.Unsolvable}},
 		{results: []puzzle.Result{water(3), water(3)}},
 		{results: []puzzle.Result{optimal(6), solved(9), optimal(7)}, want: "a says optimal in 6, c says optimal in 7"},
@@ -142,6 +142,7 @@ func TestFamilySeesAChild(t *testing.T) {
 	}
 	_, written := in.Write([]byte{0})
 	_, read := out.Read(make([]byte, 1))
+	family.resident()
 	bytes := family.resident()
 	if err := errors.Join(written, read, in.Close(), child.Wait()); err != nil || bytes == 0 {
 		t.Errorf("%d bytes with a running child: %v", bytes, err)

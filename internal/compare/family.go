@@ -11,13 +11,15 @@ import (
 type family struct {
 	self   string
 	parent map[string]string // of each process seen so far
+	met    map[string]bool   // the descendants seen before
 }
 
 func newFamily() *family {
-	return &family{self: strconv.Itoa(os.Getpid()), parent: map[string]string{}}
+	return &family{self: strconv.Itoa(os.Getpid()), parent: map[string]string{}, met: map[string]bool{}}
 }
 
-// resident returns the sum of the living descendants' peak resident sizes.
+// resident returns the sum of the living descendants' peak resident sizes. One that is seen for the first time is left
+// out: it may have only just begun, and its size would say nothing.
 func (f *family) resident() (bytes int64) {
 	processes, _ := os.ReadDir("/proc")
 	for _, process := range processes {
@@ -25,11 +27,11 @@ func (f *family) resident() (bytes int64) {
 		if pid[0] < '0' || pid[0] > '9' || !f.descends(pid) {
 			continue
 		}
-		// Until it has started its program, a child shows this process's memory.
-		if program(pid) != program(f.self) {
+		if f.met[pid] {
 			kibibytes, _ := strconv.ParseInt(statusField(pid, "VmHWM"), 10, 64)
 			bytes += kibibytes << 10
 		}
+		f.met[pid] = true
 	}
 	return bytes
 }
@@ -48,11 +50,6 @@ func (f *family) descends(pid string) bool {
 		pid = parent
 	}
 	return false
-}
-
-func program(pid string) string {
-	path, _ := os.Readlink("/proc/" + pid + "/exe")
-	return path
 }
 
 // statusField returns the first word of a field of a process's status, or "" if the process is gone.

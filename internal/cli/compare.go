@@ -1,0 +1,299 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decant/decant/internal/atomicfile"
+	"github.com/decant/decant/internal/catalog"
+	"github.com/decant/decant/internal/compare"
+	"github.com/decant/decant/internal/engine"
+	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/puzzlefile"
+)
+
+type compareFlags struct {
+	input    inputFlags
+	run      runFlags
+	engines  []string
+	backends []string
+	maxSteps count
+	csv      bool
+	svg      string
+}
+
+func (a *app) compareCommand() *cobra.Command {
+	var f compareFlags
+	command := &cobra.Command{
+		Use:   "compare PUZZLE...",
+		Short: "Run several engines and backends on the same puzzles, and see whether they agree",
+		Long: `Solve each puzzle with each engine and backend, one run at a time, and show the verdict, time, memory and
+effort of every run. A PUZZLE may be a pack. --timeout and --max-memory hold for each run.
+
+Runs that cannot all be right, or that contradict what a file expects, are shown, and the exit code is 1.`,
+		Example: `  decant compare level.txt
+  decant compare pack.jsonl --engines sat,astar --timeout 10s --svg cactus.svg
+  decant compare pack.jsonl --backend builtin,cadical,z3 --csv > runs.csv`,
+		RunE: func(command *cobra.Command, args []string) error {
+			if command.Flags().Changed("svg") {
+				if err := atomicfile.Probe(f.svg); err != nil {
+					return err
+				}
+			}
+			return a.compare(&f, args)
+		},
+	}
+	f.input.register(command)
+	f.run.registerTuning(command)
+	a.addJSONFlag(command)
+	flags := command.Flags()
+	flags.StringSliceVar(&f.engines, "engines", nil, "the `engines` to run (default sat,bfs,dfs,astar; with --backend, sat)")
+	alias := *flags.Lookup("engines") // as the other commands spell it
+	alias.Name, alias.Hidden = "engine", true
+	flags.AddFlag(&alias)
+	flags.StringArrayVar(&f.backends, "backend", nil, "the `solvers` for the engine sat, each run by itself (default builtin)")
+	flags.Var(&f.maxSteps, "max-steps", "ask only about plans of at most this many moves")
+	flags.BoolVar(&f.csv, "csv", false, "print CSV, and nothing else, on standard output")
+	flags.StringVar(&f.svg, "svg", "", "draw a cactus plot in this `file`")
+	command.MarkFlagsMutuallyExclusive("json", "csv")
+	return command
+}
+
+// A contender is an engine, with its backend if it is the SAT engine.
+type contender struct {
+	name    string
+	options engine.Options
+}
+
+func (f *compareFlags) contenders() ([]contender, error) {
+	engines, backends := slices.Clone(f.engines), []string{"builtin"}
+	if f.backends != nil {
+		backends = nil
+		for _, list := range f.backends {
+			backends = append(backends, catalog.Split(list)...)
+		}
+		engines = append(engines, string(engine.SAT))
+	} else if len(engines) == 0 {
+		engines = []string{"sat", "bfs", "dfs", "astar"}
+	}
+	var all []contender
+	for _, name := range engines {
+		run := f.run
+		if err := (choice[engine.Name]{&run.engine, engine.Names()}).Set(strings.TrimSpace(name)); err != nil {
+			return nil, fmt.Errorf("--engines: %q is no engine; %w", name, err)
+		}
+		options, err := run.options()
+		if err != nil {
+			return nil, err
+		}
+		if run.engine != engine.SAT {
+			all = addContender(all, contender{string(run.engine), options})
+			continue
+		}
+		for _, backend := range backends {
+			if options.Backend, err = catalog.Parse(backend); err != nil {
+				return nil, err
+			}
+			all = addContender(all, contender{"sat/" + backend, options})
+		}
+	}
+	return all, nil
+}
+
+func addContender(all []contender, c contender) []contender {
+	if slices.ContainsFunc(all, func(other contender) bool { return other.name == c.name }) {
+		return all
+	}
+	return append(all, c)
+}
+
+// loadAll reads every level that the arguments name. Faulty levels are kept, unless there are no others.
+func (a *app) loadAll(f *compareFlags, args []string) ([]puzzlefile.Level, error) {
+	if len(args) == 0 || f.input.jugs != nil || f.input.target.value != nil {
+		p, err := a.loadPuzzle(&f.input, args)
+		p.Name = "jugs"
+		return []puzzlefile.Level{{Puzzle: p}}, err
+	}
+	var all []puzzlefile.Level
+	for _, path := range args {
+		levels, err := a.loadPack(&f.input.readFlags, path)
+		if err == nil && f.input.level != "" {
+			levels[0], err = puzzlefile.Pick(levels, f.input.level)
+			levels = levels[:1]
+		}
+		if err != nil && f.csv && strings.HasSuffix(path, ".csv") {
+			err = fmt.Errorf("%w\n--csv takes no file name: it prints on standard output", err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, levels...)
+	}
+	for i, level := range all {
+		for _, note := range level.Notes {
+			a.note("%s", note)
+		}
+		if level.Err == nil && level.Puzzle.Rain != nil && f.maxSteps.value != nil {
+			all[i].Err = errNoPlan("--max-steps")
+		}
+	}
+	if !slices.ContainsFunc(all, func(level puzzlefile.Level) bool { return level.Err == nil }) {
+		return nil, all[0].Err
+	}
+	return all, nil
+}
+
+// A comparison is one run of the command.
+type comparison struct {
+	*app
+	flags      *compareFlags
+	contenders []contender
+	table      *compareTable // nil with --json or --csv
+	status     *statusLine
+
+	runs  []compare.Run
+	exits []exitCode // of the puzzles so far
+}
+
+func (a *app) compare(f *compareFlags, args []string) error {
+	contenders, err := f.contenders()
+	if err != nil {
+		return err
+	}
+	levels, err := a.loadAll(f, args)
+	if err != nil {
+		return err
+	}
+	c := &comparison{app: a, flags: f, contenders: contenders}
+	if !a.json && !f.csv {
+		c.table = newCompareTable(a.stdout, levels, contenders)
+	}
+	if err := c.runAll(levels); err != nil {
+		return err
+	}
+	if c.table != nil {
+		err = c.table.summarise(c.runs, contenders)
+	} else if f.csv {
+		err = compare.WriteCSV(a.stdout, c.runs)
+	}
+	if f.svg != "" {
+		err = errors.Join(err, atomicfile.Write(f.svg, func(w io.Writer) error { return compare.WriteCactus(w, c.runs) }))
+	}
+	if err != nil {
+		return err
+	}
+	for _, code := range []exitCode{exitNo, exitFailed, exitBadInput, exitGaveUp} {
+		if slices.Contains(c.exits, code) {
+			return code
+		}
+	}
+	return nil
+}
+
+func (c *comparison) runAll(levels []puzzlefile.Level) error {
+	ctx, stop := interruptible()
+	defer stop()
+	c.status = c.startStatus("comparing")
+	defer c.status.stop()
+	for i, level := range levels {
+		c.status.set("comparing: puzzle %d of %d", i+1, len(levels))
+		runs := c.runLevel(ctx, level)
+		c.exits = append(c.exits, compareExit(runs))
+		for _, run := range runs {
+			var err error
+			if c.json {
+				c.status.aside(func() { err = c.printJSON(run) })
+			}
+			if err != nil {
+				return err
+			}
+			run.Moves, run.Levels = nil, nil // they would count against the budget of later runs
+			c.runs = append(c.runs, run)
+		}
+		if ctx.Err() != nil {
+			c.exits = append(c.exits, exitGaveUp)
+			break
+		}
+	}
+	return nil
+}
+
+func (c *comparison) runLevel(ctx context.Context, level puzzlefile.Level) (runs []compare.Run) {
+	name := level.Puzzle.Name
+	add := func(run compare.Run) {
+		runs = append(runs, run)
+		c.status.aside(func() {
+			if c.table != nil {
+				c.table.row(run)
+			}
+			switch run.Status {
+			case puzzle.Invalid:
+				c.note("%s", run.Reason)
+			case puzzle.Failed:
+				c.note("%s: %s: %s", name, run.Contender, run.Reason)
+			}
+		})
+	}
+	if level.Err != nil {
+		add(compare.Run{Name: name, Result: puzzle.Result{Status: puzzle.Invalid, Reason: level.Err.Error()}})
+		return runs
+	}
+	for _, contender := range c.contenders {
+		if ctx.Err() == nil {
+			add(c.runOne(ctx, level.Puzzle, contender))
+		}
+	}
+	if disagreement := compare.Disagreement(runs, level.Puzzle.Expect); disagreement != "" {
+		for i := range runs {
+			runs[i].Disagreement = disagreement
+		}
+		if c.table == nil {
+			c.status.aside(func() { c.note("disagreement on %s: %s", name, disagreement) })
+		}
+	}
+	return runs
+}
+
+func (c *comparison) runOne(ctx context.Context, p puzzle.Puzzle, who contender) compare.Run {
+	run := compare.Run{Name: p.Name, Contender: who.name}
+	external := who.options.Backend != nil && who.name != "sat/builtin"
+	usage := compare.Measure(external, func() {
+		ctx, stopTimer := c.flags.run.withTimeout(ctx)
+		defer stopTimer()
+		ctx, stopGuard := guardMemory(ctx, who.options.MaxMemory)
+		defer stopGuard()
+		var err error
+		if run.Result, err = engine.Run(ctx, p, engine.Question{Steps: c.flags.maxSteps.value}, who.options); err != nil {
+			run.Result = puzzle.Result{Status: puzzle.Failed, Reason: err.Error(), Seconds: run.Seconds}
+		}
+	})
+	// Leaving out a solver that was never seen would flatter it.
+	if !external || usage.Children > 0 || run.Backend == "presolve" {
+		run.Memory = new(usage.Heap + usage.Children)
+	}
+	return run
+}
+
+// compareExit returns the exit code that the runs on one puzzle call for.
+func compareExit(runs []compare.Run) exitCode {
+	code := exitGaveUp
+	for _, run := range runs {
+		switch {
+		case run.Disagreement != "":
+			return exitNo
+		case run.Status == puzzle.Failed:
+			return exitFailed
+		case run.Status == puzzle.Invalid:
+			return exitBadInput
+		case run.Status != puzzle.Unknown:
+			code = exitYes
+		}
+	}
+	return code
+}

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/decant/decant/internal/budget"
+	"github.com/decant/decant/internal/compare"
+	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/puzzlefile"
+	"github.com/decant/decant/internal/render"
+)
+
+// A compareTable prints each run as it ends, so its columns are sized beforehand.
+type compareTable struct {
+	out    io.Writer
+	widths []int // negative for a column that is aligned left
+	err    error
+}
+
+func newCompareTable(out io.Writer, levels []puzzlefile.Level, contenders []contender) *compareTable {
+	const widest = 48 // a longer name spoils only its own rows
+	widen := func(width int, name string) int {
+		return max(width, min(uniseg.StringWidth(render.Clean(name)), widest))
+	}
+	names, engines := len("puzzle"), len("engine")
+	for _, level := range levels {
+		names = widen(names, level.Puzzle.Name)
+	}
+	for _, c := range contenders {
+		engines = widen(engines, c.name)
+	}
+	t := &compareTable{out: out, widths: []int{-names, -engines, -len(puzzle.NoneWithin), 6, 8, 9, 8, 9, 8, 9, 0}}
+	t.line("puzzle", "engine", "verdict", "length", "time", "memory", "states", "variables", "clauses", "conflicts")
+	return t
+}
+
+func (t *compareTable) line(cells ...string) {
+	for i, cell := range cells {
+		cell = render.Clean(cell)
+		gap := strings.Repeat(" ", max(max(t.widths[i], -t.widths[i])-uniseg.StringWidth(cell), 0))
+		if cells[i] = gap + cell; t.widths[i] < 0 {
+			cells[i] = cell + gap
+		}
+	}
+	t.println(strings.TrimRight(strings.Join(cells, "  "), " "))
+}
+
+func (t *compareTable) println(text string) {
+	if t.err == nil {
+		_, t.err = fmt.Fprintln(t.out, text)
+	}
+}
+
+func (t *compareTable) row(r compare.Run) {
+	if r.Status == puzzle.Invalid {
+		t.line(r.Name, "", string(r.Status))
+		return
+	}
+	var length string
+	var notes []string
+	switch {
+	case r.Length != nil:
+		length = strconv.Itoa(*r.Length)
+	case r.Water != nil:
+		notes = append(notes, fmt.Sprint("holds ", *r.Water))
+	case r.LowerBound != nil && *r.LowerBound > 0:
+		length = fmt.Sprint(">", *r.LowerBound-1)
+	}
+	switch {
+	case r.Backend == "presolve":
+		notes = append(notes, "by presolve")
+	case r.Contender == "auto" && r.Status != puzzle.Unknown && r.Status != puzzle.Failed:
+		notes = append(notes, "by "+r.Engine)
+	}
+	if !r.Finished() && r.Status != puzzle.Failed {
+		notes = append(notes, r.Reason)
+	}
+	t.line(r.Name, r.Contender, string(r.Status), length, formatSeconds(r.Seconds), formatMemory(r.Memory),
+		formatCount(r.States), formatCount(r.Variables), formatCount(r.Clauses), formatCount(r.Conflicts), strings.Join(notes, "; "))
+}
+
+// summarise ends the table with each contender's totals, if it ran more than once, and with any disagreements.
+func (t *compareTable) summarise(runs []compare.Run, contenders []contender) error {
+	t.println("")
+	if len(runs) > len(contenders) {
+		t.widths = []int{t.widths[1], 12, 10, 11}
+		t.line("engine", "finished", "total time", "most memory")
+		for _, c := range contenders {
+			t.total(c.name, runs)
+		}
+		t.println("")
+	}
+	var disagreements []string
+	for _, run := range runs {
+		if run.Disagreement != "" {
+			disagreements = append(disagreements, render.Clean("DISAGREEMENT on "+run.Name+": "+run.Disagreement))
+		}
+	}
+	if len(disagreements) == 0 {
+		disagreements = []string{"No disagreements."}
+	}
+	t.println(strings.Join(slices.Compact(disagreements), "\n"))
+	return t.err
+}
+
+func (t *compareTable) total(contender string, runs []compare.Run) {
+	var started, finished int
+	var seconds float64
+	var memory *int64
+	for _, run := range runs {
+		if run.Contender != contender {
+			continue
+		}
+		if started, seconds = started+1, seconds+run.Seconds; run.Finished() {
+			finished++
+		}
+		if memory == nil || run.Memory != nil && *run.Memory > *memory {
+			memory = run.Memory
+		}
+	}
+	t.line(contender, fmt.Sprintf("%d of %d", finished, started), formatSeconds(seconds), formatMemory(memory))
+}
+
+func formatSeconds(seconds float64) string {
+	switch {
+	case seconds < 0.01:
+		return fmt.Sprintf("%.2f ms", seconds*1000)
+	case seconds < 1:
+		return fmt.Sprintf("%.0f ms", seconds*1000)
+	}
+	return fmt.Sprintf("%.2f s", seconds)
+}
+
+func formatMemory(bytes *int64) string {
+	if bytes == nil {
+		return "?"
+	}
+	return budget.Bytes(*bytes)
+}
+
+func formatCount(n int64) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.FormatInt(n, 10)
+}
