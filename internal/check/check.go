@@ -1,0 +1,164 @@
+// Package check verifies certificates. Neither it nor anything that it imports solves or searches,
+// and it takes nothing from a certificate on trust: rules and formulas are rebuilt from the subject.
+// The format is described in docs/proofs.md.
+package check
+
+import (
+	"compress/flate"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/decant/decant/internal/check/input"
+	"github.com/decant/decant/internal/check/reference"
+	"github.com/decant/decant/internal/check/rules"
+)
+
+var errNoCertificate = errors.New("the file is not a decant certificate")
+
+// A Report says what was checked.
+type Report struct {
+	Header          // zero if it could not be read
+	Trusts []string // what the claim rests on besides the checker; nil unless it was accepted
+}
+
+// Verify returns no error if the certificate's claim holds for the subject. An error that is neither the context's
+// nor a budget.MemoryError says why the certificate is rejected. A maxMemory of 0 is the default budget.
+func Verify(ctx context.Context, subject rules.Subject, certificate io.Reader, maxMemory int64) (Report, error) {
+	text, err := gzip.NewReader(certificate)
+	if errors.Is(err, gzip.ErrHeader) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errNoCertificate
+	}
+	if err != nil {
+		return Report{}, err
+	}
+	report, err := VerifyText(ctx, subject, text, maxMemory)
+	if _, corrupt := errors.AsType[flate.CorruptInputError](err); corrupt || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, gzip.ErrHeader) {
+		err = fmt.Errorf("the file is damaged: %w", err)
+	}
+	return report, err
+}
+
+// VerifyText is [Verify] for a certificate that is already uncompressed.
+func VerifyText(ctx context.Context, subject rules.Subject, text io.Reader, maxMemory int64) (Report, error) {
+	memory := input.NewMemory(maxMemory)
+	r := input.NewReader(ctx, text, memory)
+	header, err := readHeader(r)
+	if err != nil {
+		return Report{}, err
+	}
+	v := verifier{Header: header, subject: subject, in: r, memory: memory}
+	if err := v.verify(ctx); err != nil {
+		return Report{Header: header}, err
+	}
+	return Report{header, v.trusts}, nil
+}
+
+type verifier struct {
+	Header
+	subject rules.Subject
+	in      *input.Reader
+	memory  *input.Memory
+	trusts  []string
+}
+
+func (v *verifier) trust(what string) { v.trusts = append(v.trusts, what) }
+
+func (v *verifier) verify(ctx context.Context) error {
+	if v.Puzzle != v.subject.Kind() || v.Content != v.subject.Content() {
+		return errors.New("the certificate is for another puzzle, or for other rules")
+	}
+	v.trust(trustedRules[v.Puzzle])
+	if v.Status == Optimal {
+		if err := v.plan(); err != nil {
+			return err
+		}
+	}
+	if err := v.evidence(ctx); err != nil {
+		return err
+	}
+	if v.in.More() { // this also makes gzip compare its checksum
+		if _, err := v.in.Text(); err != nil {
+			return err
+		}
+		return v.in.Errorf("the file goes on after the evidence")
+	}
+	return nil
+}
+
+func (v *verifier) plan() error {
+	state, play := v.subject.Replay()
+	for i := range v.Steps {
+		move, err := v.in.Numbers()
+		if err != nil {
+			return err
+		}
+		if !play(move) {
+			return v.in.Errorf("move %d of the plan is illegal", i+1)
+		}
+	}
+	if !v.subject.Goal(state) {
+		return errors.New("the plan does not reach the goal")
+	}
+	return nil
+}
+
+func (v *verifier) evidence(ctx context.Context) error {
+	level, isSort := v.subject.(*rules.Sort)
+	symbolic, isSymbolic := v.subject.(rules.Symbolic)
+	steps, exact := v.Refuted()
+	bounded := v.Status != Unsolvable && steps >= 0
+	trustSort := func(lemmas ...string) {
+		if isSort {
+			v.trusts = append(v.trusts, lemmas...)
+		}
+	}
+	switch kind := v.Evidence; {
+	case kind == EmptyPlan && steps < 0:
+		return nil
+	case kind == Invariant && isSymbolic:
+		return v.invariant(ctx, symbolic.Symbolic())
+	case kind == IC3 && isSymbolic:
+		return v.inductive(ctx, symbolic.Symbolic())
+	case kind == Horizon && isSymbolic && bounded:
+		return v.refutation(ctx, reference.Horizon(symbolic.Symbolic(), steps, exact))
+	case kind == States:
+		trustSort(trustSymmetry)
+		return v.closed(ctx, v.subject, unlimited)
+	case kind == Depths && bounded:
+		trustSort(trustSymmetry, trustCounting)
+		return v.closed(ctx, v.subject, steps)
+	case kind == Layers && exact:
+		trustSort(trustSymmetry, trustCounting)
+		return v.closed(ctx, rules.Timed(v.subject, steps), unlimited)
+	case kind == BorderStates && isSort:
+		v.trust(trustBorders)
+		return v.closed(ctx, level.Borders(), unlimited)
+	case kind == BorderHorizon && isSort:
+		v.trust(trustBorders)
+		return v.refutation(ctx, reference.BorderOrder(level.Borders()))
+	case kind == CountingBound && isSort && bounded:
+		v.trust(trustCounting)
+		if bound := level.Bound(level.Start()); bound <= steps {
+			return fmt.Errorf("the counting bound is only %d", bound)
+		}
+		return nil
+	}
+	return fmt.Errorf("evidence of the kind %.40q cannot show this claim for this puzzle", v.Evidence)
+}
+
+var trustedRules = map[string]string{
+	"watersort": "the checker's own rules of water sort",
+	"jugs":      "the checker's own rules of jugs",
+	"system":    "the system's start, actions, forbidden states and goal, as package model defines them",
+}
+
+const (
+	trustSymmetry = "that tubes of one capacity are interchangeable"
+	trustCounting = "the counting bound: it is 0 in a goal, and no move lowers it by more than 1"
+	trustBorders  = "the border lemma (Ito et al., 2022): a plan removes the colour borders in an order that the free space allows"
+	trustSymbolic = "the checker's symbolic evaluation of each action's effects"
+	trustEncoding = "the reference encoding to clauses, version 1"
+)

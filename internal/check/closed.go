@@ -1,0 +1,81 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/decant/decant/internal/check/rules"
+	"github.com/decant/decant/internal/ir"
+)
+
+// unlimited is the limit of a set of states that has no depths.
+const unlimited = -1
+
+// closed checks that the rest of the file lists states that hold the start, hold no goal, and that no move leaves.
+//
+// Under a limit each state has a depth, and a move may leave the set if the bound shows that it is then too late.
+// By induction, a plan within the limit is after d moves in a state listed at depth d or less, and so never in a goal.
+func (v *verifier) closed(ctx context.Context, space rules.Space, limit int) error {
+	set, err := v.readStates(ctx, space, limit)
+	if err != nil {
+		return err
+	}
+	covered := func(state []int, depth int) bool {
+		if limit != unlimited && depth+space.Bound(state) > limit {
+			return true
+		}
+		i := set.find(state)
+		return i >= 0 && (limit == unlimited || set.depth(i) <= depth)
+	}
+	state := space.Start()
+	if !covered(state, 0) {
+		return errors.New("the start is not among the states")
+	}
+	for i := range set.count {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		set.unpack(i, state)
+		if space.Goal(state) {
+			return fmt.Errorf("state %d is a goal", i+1)
+		}
+		closed, depth := true, set.depth(i)
+		space.Successors(state, func(next []int) { closed = closed && covered(next, depth+1) })
+		if !closed {
+			return fmt.Errorf("a move from state %d leads to one that is not listed, or is listed too deep", i+1)
+		}
+	}
+	return nil
+}
+
+// readStates reads a state a line, each as pairs of a cell and its new value. They change the state on the line before,
+// or at first the start. Under a limit, a further cell holds the depth.
+func (v *verifier) readStates(ctx context.Context, space rules.Space, limit int) (*stateSet, error) {
+	row, ranges := space.Start(), space.Ranges()
+	set, cells := newStateSet(ranges, v.memory), len(row)
+	if limit != unlimited {
+		row, ranges = append(row, 0), append(slices.Clip(ranges), ir.Interval{Hi: limit})
+	}
+	for v.in.More() {
+		line, err := v.in.Numbers()
+		if err != nil {
+			return nil, err
+		}
+		for ; len(line) > 0; line = line[2:] {
+			if len(line) < 2 || line[0] < 0 || line[0] >= len(row) || line[1] < ranges[line[0]].Lo || line[1] > ranges[line[0]].Hi {
+				return nil, v.in.Errorf("a cell or its value is out of range")
+			}
+			row[line[0]] = line[1]
+		}
+		added, err := set.add(ctx, row[:cells], row[cells:])
+		if err != nil {
+			return nil, err
+		}
+		if !added {
+			return nil, v.in.Errorf("the state is listed twice")
+		}
+	}
+	return set, nil
+}

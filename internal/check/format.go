@@ -1,0 +1,113 @@
+package check
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/decant/decant/internal/check/input"
+	"github.com/decant/decant/internal/ir"
+)
+
+// Magic is the first line of a certificate. Its number is the version of the format, of package rules and of
+// package reference. A later version must keep checking this one.
+const Magic = magicWords + "1"
+
+const magicWords = "decant certificate "
+
+// A Header is the second line of a certificate, in JSON.
+type Header struct {
+	Puzzle  string `json:"puzzle"`  // the subject's kind
+	Content string `json:"content"` // its digest
+	Claim
+	Evidence Evidence `json:"evidence"`
+}
+
+// A Claim is what a certificate says about the plans of its subject.
+type Claim struct {
+	Status Status `json:"claim"`
+	Steps  int    `json:"steps,omitempty"`
+}
+
+// A Status is a kind of claim.
+type Status string
+
+// The kinds of claim, named as results are.
+const (
+	Unsolvable  Status = "unsolvable"
+	NoneWithin  Status = "none-within"
+	NoneExactly Status = "none-exactly"
+	Optimal     Status = "optimal"
+)
+
+// Refuted returns the plans that the evidence must rule out, unless it rules out all:
+// those of at most, or of exactly, so many moves.
+func (c Claim) Refuted() (steps int, exact bool) {
+	if c.Status == Optimal {
+		return c.Steps - 1, false
+	}
+	return c.Steps, c.Status == NoneExactly
+}
+
+// String states the claim for a person.
+func (c Claim) String() string {
+	moves := fmt.Sprintf("%d moves", c.Steps)
+	if c.Steps == 1 {
+		moves = "1 move"
+	}
+	switch c.Status {
+	case NoneWithin:
+		return "there is no plan of at most " + moves
+	case NoneExactly:
+		return "there is no plan of exactly " + moves
+	case Optimal:
+		return "there is a plan of " + moves + ", and none is shorter"
+	}
+	return "there is no plan of any length"
+}
+
+// Evidence is a kind of argument.
+type Evidence string
+
+// The kinds of evidence that rule out every plan.
+const (
+	Invariant     Evidence = "invariant"
+	IC3           Evidence = "ic3"
+	States        Evidence = "states"
+	BorderStates  Evidence = "border-states"
+	BorderHorizon Evidence = "border-horizon"
+)
+
+// The kinds of evidence that rule out only some lengths.
+const (
+	EmptyPlan     Evidence = "empty-plan"
+	CountingBound Evidence = "counting-bound"
+	Horizon       Evidence = "horizon"
+	Depths        Evidence = "depths"
+	Layers        Evidence = "layers"
+)
+
+func readHeader(r *input.Reader) (h Header, err error) {
+	line, err := r.Text()
+	switch version, ours := strings.CutPrefix(line, magicWords); {
+	case err != nil:
+		return h, err
+	case !ours:
+		return h, errNoCertificate
+	case line != Magic:
+		return h, fmt.Errorf("it is in version %.20q of the format, which this release does not know", version)
+	}
+	if line, err = r.Text(); err != nil {
+		return h, err
+	}
+	// Only the one spelling is read, so that no two readers can see different claims in it.
+	err = json.Unmarshal([]byte(line), &h)
+	if spelt, _ := json.Marshal(h); err != nil || string(spelt) != line {
+		return h, r.Errorf("the header is malformed")
+	}
+	counted := h.Status == NoneWithin || h.Status == NoneExactly || h.Status == Optimal
+	if h.Steps < 0 || h.Steps > ir.Limit || !counted && h.Claim != (Claim{Status: Unsolvable}) {
+		return h, r.Errorf("the header makes no known claim")
+	}
+	return h, nil
+}

@@ -1,0 +1,116 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/decant/decant/internal/check/invariant"
+	"github.com/decant/decant/internal/check/lrat"
+	"github.com/decant/decant/internal/check/reference"
+	"github.com/decant/decant/internal/ir"
+)
+
+// refutation checks that the rest of the file is an LRAT proof against the formula.
+func (v *verifier) refutation(ctx context.Context, formula reference.Formula) error {
+	v.trust(trustEncoding)
+	checker := lrat.New(v.memory)
+	if err := formula(ctx, checker.Add); err != nil {
+		return err
+	}
+	return checker.Refute(ctx, v.in)
+}
+
+func (v *verifier) invariant(ctx context.Context, s *ir.System) error {
+	inv, err := v.readInvariant(ctx, s)
+	if err != nil {
+		return err
+	}
+	if _, excluded := inv.Excludes(ctx, s); !excluded {
+		return cmp.Or(ctx.Err(), errors.New("the invariant does not rule out the goal"))
+	}
+	return nil
+}
+
+// inductive checks that the start is outside some boxes, that no move leads into them, and that the goal is inside.
+func (v *verifier) inductive(ctx context.Context, s *ir.System) error {
+	inv, err := v.readInvariant(ctx, s)
+	if err != nil {
+		return err
+	}
+	if !ir.NewEvaluator(s.Graph, s.Start).Holds(s.Always) {
+		return errors.New("the start is forbidden")
+	}
+	var boxes []reference.Box
+	err = v.list(func(line []int) error {
+		var box reference.Box
+		for side := range slices.Chunk(line, 3) {
+			if len(side) < 3 || side[0] < 0 || side[0] >= len(s.Start) || slices.Min(side) < -ir.Limit || slices.Max(side) > ir.Limit {
+				return v.in.Errorf("it is no box")
+			}
+			box = append(box, reference.Side{Var: side[0], Lo: side[1], Hi: side[2]})
+		}
+		if box.Contains(s.Start) {
+			return v.in.Errorf("the start is in this box, which is said to be out of reach")
+		}
+		boxes = append(boxes, box)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return v.refutation(ctx, reference.Escape(s, inv, boxes))
+}
+
+// readInvariant returns an invariant that every action keeps.
+func (v *verifier) readInvariant(ctx context.Context, s *ir.System) (inv invariant.Invariant, err error) {
+	v.trust(trustSymbolic)
+	if inv.Strides, err = v.keep(); err != nil {
+		return inv, err
+	}
+	err = v.list(func(line []int) error {
+		if len(line) == 0 {
+			return v.in.Errorf("it is no sum")
+		}
+		inv.Sums = append(inv.Sums, invariant.Sum{Modulus: line[0], Coefs: line[1:]})
+		return nil
+	})
+	if err != nil {
+		return inv, err
+	}
+	return inv, inv.Check(ctx, s)
+}
+
+// list reads a line with a count, and then so many lines.
+func (v *verifier) list(each func(line []int) error) error {
+	count, err := v.keep()
+	if err != nil {
+		return err
+	}
+	if len(count) != 1 || count[0] < 0 {
+		return v.in.Errorf("it is no count")
+	}
+	for range count[0] {
+		line, err := v.keep()
+		if err != nil {
+			return err
+		}
+		if err := each(line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// keep returns a copy of the next line, and charges for it and for what is made of it.
+func (v *verifier) keep() ([]int, error) {
+	line, err := v.in.Numbers()
+	if err == nil {
+		err = v.memory.Charge(128 + 48*int64(len(line)))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(line), nil
+}

@@ -1,0 +1,315 @@
+package prove
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/decant/decant/backends"
+	"github.com/decant/decant/internal/check/invariant"
+	"github.com/decant/decant/internal/check/reference"
+	"github.com/decant/decant/internal/ir"
+)
+
+// A Decision is what [IC3] found: a plan, or boxes that no plan can enter and that hold every goal.
+type Decision struct {
+	Solvable bool
+	Plan     []int           // of action indexes, if Solvable; not always a shortest one
+	Boxes    []reference.Box // if not
+	Reason   string          // if not
+	Backend  string          // that answered last
+	Stats    backends.Stats
+}
+
+// queriesPerSession bounds the terms of old queries that a solver drags along.
+const queriesPerSession = 2000
+
+// IC3 decides whether s has a plan, by property-directed reachability (Bradley, 2011; Eén, Mishchenko and Brayton, 2011)
+// over bounds on the variables. It starts from inv, which must hold in every reachable state.
+func IC3(ctx context.Context, s *ir.System, inv invariant.Invariant, backend backends.Backend, config backends.Config) (Decision, error) {
+	p := &ic3{s: s, inv: inv, frames: make([][]cube, 2)}
+	p.open = func(ctx context.Context) (backends.Session, error) { return backend.Open(ctx, config) }
+	d, err := p.run(ctx)
+	if p.step != nil {
+		d.Backend = p.backend
+	}
+	p.close()
+	d.Stats = p.stats
+	return d, err
+}
+
+// Frame 0 is the start. Frame i is the states outside the cubes of frames[i:], and holds all that i moves can reach.
+// No frame but the last holds a goal.
+type ic3 struct {
+	s    *ir.System
+	inv  invariant.Invariant
+	open func(context.Context) (backends.Session, error)
+
+	*step
+	frames   [][]cube
+	switches []ir.Ref // assuming switches[i] puts the first state in frame i
+	stats    backends.Stats
+}
+
+// An obligation is a cube from every state of which some actions reach the goal.
+type obligation struct {
+	cube   cube
+	action int
+	then   *obligation // nil if the cube is in the goal
+}
+
+func (o *obligation) plan() (actions []int) {
+	for ; o.then != nil; o = o.then {
+		actions = append(actions, o.action)
+	}
+	return actions
+}
+
+func (p *ic3) run(ctx context.Context) (Decision, error) {
+	if err := p.reload(ctx); err != nil {
+		return Decision{}, err
+	}
+	for {
+		o, err := p.check(ctx, p.switches[len(p.frames)-1], p.s.Goal)
+		if err != nil {
+			return Decision{}, err
+		}
+		if o.model == nil {
+			if fixed, err := p.propagate(ctx); err != nil {
+				return Decision{}, err
+			} else if fixed > 0 {
+				return p.conclude(ctx, slices.Concat(p.frames[fixed:]...))
+			}
+			continue
+		}
+		bad, err := p.lift(ctx, o.model, p.s.Goal)
+		if err != nil {
+			return Decision{}, err
+		}
+		if reached, err := p.block(ctx, &obligation{cube: bad}); err != nil {
+			return Decision{}, err
+		} else if reached != nil {
+			return Decision{Solvable: true, Plan: reached.plan()}, nil
+		}
+	}
+}
+
+func (p *ic3) close() {
+	if p.step != nil {
+		stats := p.session.Stats()
+		p.stats.Variables, p.stats.Clauses = max(p.stats.Variables, stats.Variables), max(p.stats.Clauses, stats.Clauses)
+		p.stats.Conflicts += stats.Conflicts
+		_ = p.session.Close() // the answers it gave stand
+		p.step = nil
+	}
+}
+
+// reload puts the frames into a fresh solver.
+func (p *ic3) reload(ctx context.Context) (err error) {
+	p.close()
+	if p.step, err = newStep(ctx, p.s, p.inv, p.open); err != nil {
+		return err
+	}
+	p.switches = []ir.Ref{p.inside(p.point(p.s.Start), p.now)}
+	var constraints []ir.Ref
+	for i := 1; i < len(p.frames); i++ {
+		constraints = append(constraints, p.addSwitch())
+		for _, c := range p.frames[i] {
+			constraints = append(constraints, p.lemma(c, i))
+		}
+	}
+	return p.assert(ctx, constraints...)
+}
+
+// addSwitch adds the switch of the next frame, and returns the constraint that the one before implies it.
+func (p *ic3) addSwitch() ir.Ref {
+	last := len(p.switches) - 1
+	p.switches = append(p.switches, p.g.NewBool("frame"))
+	if last == 0 {
+		return ir.True
+	}
+	return p.g.Implies(p.switches[last], p.switches[last+1])
+}
+
+func (p *ic3) lemma(c cube, frame int) ir.Ref {
+	return p.g.And(append(p.terms(c, p.now), p.switches[frame])...).Not()
+}
+
+// learn takes a cube out of a frame and those before it.
+func (p *ic3) learn(ctx context.Context, c cube, frame int) error {
+	for i := 1; i <= frame; i++ {
+		p.frames[i] = slices.DeleteFunc(p.frames[i], c.covers)
+	}
+	p.frames[frame] = append(p.frames[frame], c)
+	if p.queries > queriesPerSession {
+		return p.reload(ctx)
+	}
+	return p.assert(ctx, p.lemma(c, frame))
+}
+
+// enter looks for a move into c, which lacks the start, from a state of the frame before that is outside c.
+// If there is none, it returns a cube around c for which that is true too, and which lacks the start too.
+func (p *ic3) enter(ctx context.Context, c cube, frame int) (model *ir.Evaluator, wider cube, err error) {
+	terms := p.terms(c, p.next)
+	o, err := p.check(ctx, append([]ir.Ref{p.switches[frame-1], p.moved, p.inside(c, p.now).Not()}, terms...)...)
+	if err != nil || o.model != nil {
+		return o.model, nil, err
+	}
+	if o.needed(c, terms).contains(p.s.Start) {
+		o.core[terms[slices.IndexFunc(c, func(b bound) bool { return !cube{b}.contains(p.s.Start) })]] = true
+	}
+	return nil, o.needed(c, terms), nil
+}
+
+// block takes a cube out of the last frame, or returns an obligation that holds the start.
+func (p *ic3) block(ctx context.Context, bad *obligation) (*obligation, error) {
+	last := len(p.frames) - 1
+	waiting := make([][]*obligation, last+2) // by frame; those past the last are met
+	waiting[last] = []*obligation{bad}
+	for frame := last; frame <= last; {
+		if len(waiting[frame]) == 0 {
+			frame++
+			continue
+		}
+		o := waiting[frame][len(waiting[frame])-1]
+		if o.cube.contains(p.s.Start) {
+			return o, nil
+		}
+		if frame == 0 {
+			return nil, fmt.Errorf("the answer from %s failed its check: a state is not the start", p.backend)
+		}
+		blocked, before, err := p.discharge(ctx, o, frame)
+		switch {
+		case err != nil:
+			return nil, err
+		case before != nil:
+			frame--
+			waiting[frame] = append(waiting[frame], before)
+		default:
+			waiting[frame], waiting[blocked+1] = waiting[frame][:len(waiting[frame])-1], append(waiting[blocked+1], o)
+		}
+	}
+	return nil, nil
+}
+
+// discharge takes an obligation out of a frame, and returns the last frame that lacks it,
+// or else returns the obligation that must be met first.
+func (p *ic3) discharge(ctx context.Context, o *obligation, frame int) (blocked int, before *obligation, err error) {
+	for i := len(p.frames) - 1; i >= frame; i-- {
+		if slices.ContainsFunc(p.frames[i], func(c cube) bool { return c.covers(o.cube) }) {
+			return i, nil, nil
+		}
+	}
+	model, c, err := p.enter(ctx, o.cube, frame)
+	if err != nil {
+		return 0, nil, err
+	}
+	if model != nil {
+		before = &obligation{action: slices.IndexFunc(p.actions, model.Holds), then: o}
+		if before.action < 0 || before.action == len(p.s.Actions) {
+			return 0, nil, fmt.Errorf("the answer from %s failed its check: a move has no action", p.backend)
+		}
+		before.cube, err = p.lift(ctx, model, p.g.And(p.moved, p.inside(o.cube, p.next)), p.actions[before.action])
+		return 0, before, err
+	}
+	if c, err = p.generalize(ctx, c, frame); err != nil {
+		return 0, nil, err
+	}
+	for ; frame < len(p.frames)-1; frame++ {
+		model, wider, err := p.enter(ctx, c, frame+1)
+		if err != nil {
+			return 0, nil, err
+		}
+		if model != nil {
+			break
+		}
+		c = wider
+	}
+	return frame, nil, p.learn(ctx, c, frame)
+}
+
+// generalize widens a cube that cannot be entered: it drops each bound, or else moves it as far out as it can.
+func (p *ic3) generalize(ctx context.Context, c cube, frame int) (cube, error) {
+	for _, b := range slices.Backward(c) {
+		// The bound b.k is good, and bad is not known to be: at first it is the end of the range, which is no bound.
+		bad, hi := p.g.Bounds(p.now[b.v])
+		if b.upper {
+			bad = hi
+		}
+		for k := bad; k != b.k && slices.Contains(c, b); k = b.k + (bad-b.k)/2 {
+			i, wider := slices.Index(c, b), slices.Clone(c)
+			wider[i].k = k
+			if p.terms(wider[i:i+1], p.now)[0] == ir.True {
+				wider = slices.Delete(wider, i, i+1)
+			}
+			if wider.contains(p.s.Start) {
+				bad = k
+				continue
+			}
+			model, widest, err := p.enter(ctx, wider, frame)
+			switch {
+			case err != nil:
+				return nil, err
+			case model != nil:
+				bad = k
+			default:
+				c, b.k = widest, k
+			}
+		}
+	}
+	return c, nil
+}
+
+// propagate adds a frame, and moves each cube to the next frame if it can.
+// If that makes two frames equal, it returns the number of the first.
+func (p *ic3) propagate(ctx context.Context) (fixed int, err error) {
+	p.frames = append(p.frames, nil)
+	if err := p.assert(ctx, p.addSwitch()); err != nil {
+		return 0, err
+	}
+	for i := 1; i < len(p.frames)-1; i++ {
+		for _, c := range slices.Clone(p.frames[i]) {
+			model, wider, err := p.enter(ctx, c, i+1)
+			if err == nil && model == nil {
+				err = p.learn(ctx, wider, i+1)
+			}
+			if err != nil {
+				return 0, err
+			}
+		}
+		if len(p.frames[i]) == 0 {
+			return i, nil
+		}
+	}
+	return 0, nil
+}
+
+// conclude checks on a fresh solver that the states outside the cubes are closed under moves, and hold the start but no goal.
+func (p *ic3) conclude(ctx context.Context, cubes []cube) (Decision, error) {
+	p.frames = [][]cube{nil, cubes}
+	if err := p.reload(ctx); err != nil {
+		return Decision{}, err
+	}
+	d, escapes := Decision{Reason: explainBoxes(len(cubes))}, []ir.Ref{}
+	for _, c := range cubes {
+		var box reference.Box
+		for _, b := range c {
+			if len(box) == 0 || box[len(box)-1].Var != b.v {
+				lo, hi := p.g.Bounds(p.now[b.v])
+				box = append(box, reference.Side{Var: b.v, Lo: lo, Hi: hi})
+			}
+			if side := &box[len(box)-1]; b.upper {
+				side.Hi = b.k
+			} else {
+				side.Lo = b.k
+			}
+		}
+		d.Boxes, escapes = append(d.Boxes, box), append(escapes, p.inside(c, p.next))
+	}
+	o, err := p.check(ctx, p.switches[1], p.g.Or(p.s.Goal, p.g.And(p.moved, p.g.Or(escapes...))))
+	if err == nil && (o.model != nil || slices.ContainsFunc(cubes, func(c cube) bool { return c.contains(p.s.Start) })) {
+		err = errors.New("the invariant from IC3 failed its check")
+	}
+	return d, err
+}

@@ -1,0 +1,70 @@
+// Package prove shows that a system has no plan of any length: by linear and modular invariants, and by IC3.
+package prove
+
+import (
+	"context"
+	"slices"
+
+	"github.com/decant/decant/internal/check/invariant"
+	"github.com/decant/decant/internal/ir"
+)
+
+// Invariants is what [Guess] found.
+type Invariants struct {
+	invariant.Invariant        // holds in every reachable state
+	Reason              string // if it rules out the goal: a sentence that says so. Otherwise empty
+}
+
+// Guess looks for linear and modular invariants, and checks them. It visits no states and calls no solver.
+// If they rule out the goal, it keeps only those that this takes. Its only error is the context's.
+func Guess(ctx context.Context, s *ir.System) (Invariants, error) {
+	trivial := invariant.Trivial(s)
+	if _, excluded := trivial.Excludes(ctx, s); excluded {
+		return Invariants{trivial, outOfRange}, nil
+	}
+	strides, changes, err := guessStrides(ctx, s)
+	if err != nil {
+		return Invariants{}, err
+	}
+	sums := guessSums(ctx, strides, changes)
+	candidates := []invariant.Invariant{{Strides: strides}}
+	for i := range sums {
+		candidates = append(candidates, invariant.Invariant{Strides: strides, Sums: sums[i : i+1]})
+	}
+	all := invariant.Invariant{Strides: strides, Sums: sums}
+	for _, inv := range append(candidates, all) {
+		if clashes, excluded := inv.Excludes(ctx, s); excluded && inv.Check(ctx, s) == nil {
+			return Invariants{inv, explain(s, inv, clashes)}, nil
+		}
+		if err := ctx.Err(); err != nil {
+			return Invariants{}, err
+		}
+	}
+	if len(sums) == 0 && slices.Equal(strides, trivial.Strides) || all.Check(ctx, s) != nil {
+		all = trivial
+	}
+	return Invariants{Invariant: all}, ctx.Err()
+}
+
+// guessStrides begins with variables that never change, and lowers their strides until the actions keep them.
+// It returns the changes that the actions then make.
+func guessStrides(ctx context.Context, s *ir.System) (strides []int, all []invariant.Change, err error) {
+	const actionsPerPoll = 32
+	strides = make([]int, len(s.Start))
+	for lowered := true; lowered; {
+		lowered, all = false, all[:0]
+		for i, action := range s.Actions {
+			if i%actionsPerPoll == 0 && ctx.Err() != nil {
+				return nil, nil, ctx.Err()
+			}
+			for _, change := range invariant.Changes(s, strides, action) {
+				all = append(all, change)
+				for _, d := range change {
+					stride := ir.GCD(strides[d.Var], d.By)
+					lowered, strides[d.Var] = lowered || stride != strides[d.Var], stride
+				}
+			}
+		}
+	}
+	return strides, all, nil
+}

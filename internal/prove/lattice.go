@@ -1,0 +1,153 @@
+package prove
+
+import (
+	"context"
+	"slices"
+
+	"github.com/decant/decant/internal/check/invariant"
+	"github.com/decant/decant/internal/ir"
+)
+
+const (
+	// maxSumVariables bounds the dense matrices of guessSums.
+	maxSumVariables = 1024
+	// cellsPerPoll is about a millisecond of arithmetic, and maxCells about half a second.
+	cellsPerPoll, maxCells = 1 << 19, 1 << 28
+)
+
+// An algebra does integer row and column operations, until one overflows or they have taken too long.
+type algebra struct {
+	ctx    context.Context
+	cells  int
+	failed bool
+}
+
+// subtract takes factor times b from a.
+func (m *algebra) subtract(a []int, factor int, b []int) {
+	if factor == 0 || m.failed {
+		return
+	}
+	for i, x := range b {
+		if x != 0 {
+			x = ir.MulSaturating(factor, x)
+			a[i] -= x
+			m.failed = m.failed || max(x, -x, a[i], -a[i]) > ir.Limit
+		}
+	}
+	if m.cells += len(b); m.cells%cellsPerPoll < len(b) {
+		m.failed = m.failed || m.cells > maxCells || m.ctx.Err() != nil
+	}
+}
+
+// euclid makes b[at] zero by operations that keep what a and b span, and returns them.
+func (m *algebra) euclid(a, b []int, at int) (pivot, rest []int) {
+	for b[at] != 0 && !m.failed {
+		if a[at] != 0 {
+			m.subtract(b, b[at]/a[at], a)
+		}
+		if b[at] != 0 {
+			a, b = b, a
+		}
+	}
+	return a, b
+}
+
+// basis returns at most one row for each variable, which span what the changes span.
+func (m *algebra) basis(variables int, changes []invariant.Change) [][]int {
+	rows, row := make([][]int, variables), make([]int, variables) // rows[v] begins at column v
+	for _, change := range changes {
+		for _, d := range change {
+			row[d.Var] = d.By
+		}
+		for v := 0; v < variables && !m.failed; v++ {
+			if row[v] != 0 {
+				if rows[v] == nil {
+					rows[v] = make([]int, variables)
+				}
+				rows[v], row = m.euclid(rows[v], row, v)
+			}
+		}
+	}
+	return slices.DeleteFunc(rows, func(row []int) bool { return row == nil })
+}
+
+// guessSums returns the weighted sums that none of the changes alters, exactly or modulo a number,
+// but for those that follow from the strides. It may give up and return none.
+//
+// It brings the matrix of changes to diagonal form. Each column is then a weighted sum of the variables,
+// and its one entry is the modulus.
+func guessSums(ctx context.Context, strides []int, changes []invariant.Change) (sums []invariant.Sum) {
+	n := len(strides)
+	if n > maxSumVariables {
+		return nil
+	}
+	m := &algebra{ctx: ctx}
+	rows := m.basis(n, changes)
+	rank := len(rows)
+	columns := make([][]int, n) // each is its entries, and then its weights
+	for v := range columns {
+		columns[v] = make([]int, rank+n)
+		columns[v][rank+v] = 1
+		for r, row := range rows {
+			columns[v][r] = row[v]
+		}
+	}
+	for r := 0; r < rank && !m.failed; r++ {
+		m.isolate(columns[r:], r, rank)
+	}
+	for _, column := range columns {
+		if m.failed {
+			return nil
+		}
+		modulus := 0
+		for _, entry := range column[:rank] {
+			modulus = ir.GCD(modulus, entry)
+		}
+		if sum, news := tidy(column[rank:], modulus, strides); news {
+			sums = append(sums, sum)
+		}
+	}
+	return sums
+}
+
+// isolate leaves the first of the columns, and row r, with one entry: the one that they share.
+func (m *algebra) isolate(columns [][]int, r, rank int) {
+	for !m.failed {
+		for i := 1; i < len(columns); i++ {
+			columns[0], columns[i] = m.euclid(columns[0], columns[i], r)
+		}
+		first, smaller := columns[0], -1
+		for below := r + 1; below < rank && first[r] != 0; below++ {
+			if first[below] %= first[r]; first[below] != 0 { // row r has no other entry to subtract
+				smaller = below
+			}
+		}
+		if smaller < 0 {
+			return
+		}
+		for _, column := range columns {
+			column[r], column[smaller] = column[smaller], column[r]
+		}
+	}
+}
+
+// tidy returns a sum with small weights, the first of them positive, and whether it says more than the strides do.
+func tidy(coefs []int, modulus int, strides []int) (sum invariant.Sum, news bool) {
+	sign := 0
+	for v, coef := range coefs {
+		if modulus != 0 {
+			coef = (coef%modulus + modulus) % modulus
+			if coef > modulus/2 {
+				coef -= modulus
+			}
+		}
+		if strides[v] == 0 || modulus != 0 && coef%(modulus/ir.GCD(modulus, strides[v])) == 0 {
+			coef = 0
+		}
+		if sign == 0 {
+			sign = min(max(coef, -1), 1)
+		}
+		coefs[v] = sign * coef
+	}
+	return invariant.Sum{Coefs: coefs, Modulus: modulus}, sign != 0
+}
