@@ -55,7 +55,7 @@ func ask[M comparable](ctx context.Context, r *run, s *model.System[M], q questi
 	if q.limit != nil && *q.limit < 0 {
 		return Plan[M]{}, fmt.Errorf("a plan cannot have %d moves", *q.limit)
 	}
-	found, err := r.find(ctx, system, q)
+	found, err := r.decide(ctx, system, q)
 	if err = found.settle(ctx, err); err == nil && found.Found() {
 		if cause := q.check(system, found); cause != nil {
 			err = r.wrong(cause)
@@ -65,6 +65,9 @@ func ask[M comparable](ctx context.Context, r *run, s *model.System[M], q questi
 		return Plan[M]{}, err
 	}
 	plan := Plan[M]{Outcome: found.Outcome, LowerBound: found.LowerBound}
+	if q.limit != nil {
+		plan.steps = *q.limit
+	}
 	if found.Found() {
 		plan.Moves = bridge.Moves[M](system, found.Moves)
 	}

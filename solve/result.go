@@ -80,6 +80,8 @@ type Plan[M comparable] struct {
 	Outcome
 	Moves      []M // if Found
 	LowerBound int // no plan is shorter
+
+	steps int // the limit in the question, which [Certify] needs
 }
 
 // An Engine is a way of finding plans.

@@ -23,7 +23,7 @@ import (
 type Request struct {
 	Subject   rules.Subject
 	Claim     check.Claim
-	Plan      [][]int        // for an optimal claim: its moves, as [rules.Subject.Replay] takes them
+	Plan      [][]int        // if the claim has one: its moves, as [rules.Subject.Replay] takes them
 	PreferSAT bool           // give LRAT proofs a head start over sets of states, and not the other way round
 	Only      check.Evidence // if set, no other kind will do
 	MaxMemory int64          // 0 means the default
@@ -85,14 +85,14 @@ func Make(ctx context.Context, r Request) (Certificate, error) {
 // methods lists the kinds of evidence that might show the claim, the quick ones first.
 func (m *maker) methods(ctx context.Context) (methods []method, err error) {
 	steps, exact := m.Claim.Refuted()
-	bounded, planless := m.Claim.Status != check.Unsolvable, m.Claim.Status != check.Optimal
+	bounded, planless := m.Claim.Status != check.Unsolvable, !m.Claim.HasPlan()
 	offer := func(applies bool, evidence check.Evidence, poll time.Duration, write func(context.Context, *writer) error) {
 		if applies {
 			methods = append(methods, method{evidence, write, poll})
 		}
 	}
 	nothing := func(context.Context, *writer) error { return nil }
-	offer(steps < 0, check.EmptyPlan, 0, nothing)
+	offer(steps < 0, check.PlanAlone, 0, nothing)
 	switch subject := m.Subject.(type) {
 	case *rules.Sort:
 		offer(bounded && subject.Bound(subject.Start()) > steps, check.CountingBound, 0, nothing)

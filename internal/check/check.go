@@ -24,10 +24,32 @@ type Report struct {
 	Trusts []string // what the claim rests on besides the checker; nil unless it was accepted
 }
 
-// Verify returns no error if the certificate's claim holds for the subject. An error that is neither the context's
-// nor a budget.MemoryError says why the certificate is rejected. A maxMemory of 0 is the default budget.
+// A ReadError is a failure of the reader that a certificate came from.
+type ReadError struct{ error }
+
+func (e *ReadError) Unwrap() error { return e.error }
+
+// A source marks the errors of a reader, and ends with its context even if all it reads inflates to nothing.
+type source struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (s source) Read(p []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := s.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = &ReadError{err}
+	}
+	return n, err
+}
+
+// Verify returns no error if the certificate's claim holds for the subject. An error that is not the context's, a
+// budget.MemoryError or a [*ReadError] says why the certificate is rejected. A maxMemory of 0 is the default budget.
 func Verify(ctx context.Context, subject rules.Subject, certificate io.Reader, maxMemory int64) (Report, error) {
-	text, err := gzip.NewReader(certificate)
+	text, err := gzip.NewReader(source{ctx, certificate})
 	if errors.Is(err, gzip.ErrHeader) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errNoCertificate
 	}
@@ -71,7 +93,7 @@ func (v *verifier) verify(ctx context.Context) error {
 		return errors.New("the certificate is for another puzzle, or for other rules")
 	}
 	v.trust(trustedRules[v.Puzzle])
-	if v.Status == Optimal {
+	if v.HasPlan() {
 		if err := v.plan(); err != nil {
 			return err
 		}
@@ -116,7 +138,7 @@ func (v *verifier) evidence(ctx context.Context) error {
 		}
 	}
 	switch kind := v.Evidence; {
-	case kind == EmptyPlan && steps < 0:
+	case kind == PlanAlone && steps < 0:
 		return nil
 	case kind == Invariant && isSymbolic:
 		return v.invariant(ctx, symbolic.Symbolic())

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/decant/decant/internal/check/input"
-	"github.com/decant/decant/internal/ir"
 )
 
 // Magic is the first line of a certificate. Its number is the version of the format, of package rules and of
@@ -38,18 +37,25 @@ const (
 	NoneWithin  Status = "none-within"
 	NoneExactly Status = "none-exactly"
 	Optimal     Status = "optimal"
+	Solved      Status = "solved"
 )
 
 // Refuted returns the plans that the evidence must rule out, unless it rules out all:
-// those of at most, or of exactly, so many moves.
+// those of at most, or of exactly, so many moves. If steps is negative, there are none.
 func (c Claim) Refuted() (steps int, exact bool) {
-	if c.Status == Optimal {
+	switch c.Status {
+	case Optimal:
 		return c.Steps - 1, false
+	case Solved:
+		return -1, false
 	}
 	return c.Steps, c.Status == NoneExactly
 }
 
-// String states the claim for a person.
+// HasPlan reports whether the claim is that there is a plan of so many steps, which the certificate then holds.
+func (c Claim) HasPlan() bool { return c.Status == Optimal || c.Status == Solved }
+
+// String states the claim for a person. It is empty for the zero Claim.
 func (c Claim) String() string {
 	moves := fmt.Sprintf("%d moves", c.Steps)
 	if c.Steps == 1 {
@@ -60,10 +66,14 @@ func (c Claim) String() string {
 		return "there is no plan of at most " + moves
 	case NoneExactly:
 		return "there is no plan of exactly " + moves
+	case Solved:
+		return "there is a plan of " + moves
 	case Optimal:
 		return "there is a plan of " + moves + ", and none is shorter"
+	case Unsolvable:
+		return "there is no plan of any length"
 	}
-	return "there is no plan of any length"
+	return ""
 }
 
 // Evidence is a kind of argument.
@@ -80,12 +90,28 @@ const (
 
 // The kinds of evidence that rule out only some lengths.
 const (
-	EmptyPlan     Evidence = "empty-plan"
+	PlanAlone     Evidence = "plan"
 	CountingBound Evidence = "counting-bound"
 	Horizon       Evidence = "horizon"
 	Depths        Evidence = "depths"
 	Layers        Evidence = "layers"
 )
+
+// Describe says, for a person, what accepting evidence of this kind has checked.
+func (e Evidence) Describe() string {
+	return map[Evidence]string{
+		Invariant:     "an invariant that every move keeps and that rules out the goal",
+		IC3:           "an inductive invariant, with an LRAT proof that every move keeps it and that it rules out the goal",
+		States:        "a set of states that holds the start, holds no goal, and that no move leaves",
+		BorderStates:  "a closed set of border states, in none of which all the colour borders are gone",
+		BorderHorizon: "an LRAT proof that the colour borders cannot be removed in any order",
+		PlanAlone:     "the plan, move by move",
+		CountingBound: "the counting bound of the start",
+		Horizon:       "an LRAT proof against the rules unrolled step by step",
+		Depths:        "a set of states with their depths that holds no goal, and that no move leaves in time",
+		Layers:        "the states after each number of moves, the last of which hold no goal",
+	}[e]
+}
 
 func readHeader(r *input.Reader) (h Header, err error) {
 	line, err := r.Text()
@@ -105,8 +131,8 @@ func readHeader(r *input.Reader) (h Header, err error) {
 	if spelt, _ := json.Marshal(h); err != nil || string(spelt) != line {
 		return h, r.Errorf("the header is malformed")
 	}
-	counted := h.Status == NoneWithin || h.Status == NoneExactly || h.Status == Optimal
-	if h.Steps < 0 || h.Steps > ir.Limit || !counted && h.Claim != (Claim{Status: Unsolvable}) {
+	counted := h.Status == NoneWithin || h.Status == NoneExactly || h.HasPlan()
+	if h.Steps < 0 || !counted && h.Claim != (Claim{Status: Unsolvable}) {
 		return h, r.Errorf("the header makes no known claim")
 	}
 	return h, nil

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/decant/decant/internal/engine"
@@ -13,11 +16,14 @@ type askFlags struct {
 	input    inputFlags
 	run      runFlags
 	allMoves bool
+
+	certificate certificateFlag
 }
 
 func (a *app) addAskFlags(command *cobra.Command, f *askFlags) {
 	f.input.register(command)
 	f.run.register(command)
+	f.certificate.register(command)
 	a.addJSONFlag(command)
 	command.Flags().BoolVar(&f.allMoves, "all-moves", false, "list every move, however long the plan")
 }
@@ -25,6 +31,9 @@ func (a *app) addAskFlags(command *cobra.Command, f *askFlags) {
 // ask answers a question and prints the result.
 func (a *app) ask(f *askFlags, p puzzle.Puzzle, q engine.Question) (puzzle.Result, error) {
 	options, err := f.run.options()
+	if err == nil {
+		err = f.certificate.probe(p)
+	}
 	if err != nil {
 		return puzzle.Result{}, err
 	}
@@ -34,13 +43,17 @@ func (a *app) ask(f *askFlags, p puzzle.Puzzle, q engine.Question) (puzzle.Resul
 	if err != nil {
 		return result, err
 	}
+	late := a.certify(ctx, f.certificate, p, q, options, &result)
+	if late != nil && !errors.Is(late, exitGaveUp) {
+		return result, late
+	}
 	if a.json {
-		return result, a.printJSON(result)
+		return result, cmp.Or(a.printJSON(result), late)
 	}
 	terminal := render.NewTerminal(a.stdout)
 	terminal.AllMoves = f.allMoves
 	if err := terminal.Board(a.stdout, p); err != nil {
 		return result, err
 	}
-	return result, terminal.Result(a.stdout, p, result)
+	return result, cmp.Or(terminal.Result(a.stdout, p, result), late)
 }

@@ -47,6 +47,8 @@ Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 gave up, 4 a backend failed.`
 	root.AddCommand(
 		a.solveCommand(),
 		a.checkCommand(),
+		a.proveCommand(),
+		a.verifyCommand(),
 		a.satCommand(),
 		a.compareCommand(),
 		a.minizincCommand(),

@@ -48,6 +48,8 @@ func planBySAT[M comparable](ctx context.Context, rules func() (*model.System[M]
 	switch q.Kind {
 	case Within:
 		plan, err = solve.Within(ctx, system, *q.Steps, options...)
+	case Prove:
+		plan, err = solve.Prove(ctx, system, options...)
 	case Exactly:
 		plan, err = solve.Exactly(ctx, system, *q.Steps, options...)
 	default:

@@ -28,6 +28,9 @@ type Result struct {
 	Backend    string  `json:"backend,omitempty"`
 	Seconds    float64 `json:"seconds"`
 	Effort
+	Certificate string `json:"certificate,omitempty"` // the file that was written
+	Evidence    string `json:"evidence,omitempty"`    // its kind
+
 	Moves  []Move  `json:"moves,omitzero"` // not nil if there is a plan
 	Levels [][]int `json:"levels,omitzero"`
 }

@@ -116,6 +116,9 @@ func (t Terminal) Result(w io.Writer, p puzzle.Puzzle, r puzzle.Result) error {
 	}
 	v := verdictOf(r)
 	s.line(s.styled(map[string]string{"yes": "1;32", "no": "1;31", "open": "1;33"}[v.Tone], v.Word), ": ", v.Detail)
+	if r.Certificate != "" {
+		s.line("Certificate: ", Clean(r.Certificate), " (evidence: ", r.Evidence, ")")
+	}
 	s.line(s.faint(credit(r)))
 	return s.out.Flush()
 }

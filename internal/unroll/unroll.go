@@ -65,8 +65,8 @@ func (u *Unrolling) Extend(ctx context.Context) ([]ir.Ref, error) {
 	var constraints, taken []ir.Ref
 	updates := make([][]update, len(u.state))
 	for index, action := range u.system.Actions {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		if index%32 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
 		guard := u.read.Copy(action.Guard)
 		if guard == ir.False {

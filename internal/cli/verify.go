@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decant/decant/internal/budget"
+	"github.com/decant/decant/internal/check"
+	"github.com/decant/decant/internal/check/subject"
+	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/puzzlefile"
+	"github.com/decant/decant/internal/render"
+)
+
+// A verification is the verdict of verify, in the shape that --json prints.
+type verification struct {
+	Valid    bool     `json:"valid"`
+	Claim    string   `json:"claim"`
+	Trusts   []string `json:"trusts"`
+	Reason   string   `json:"reason"`
+	Proves   string   `json:"proves,omitempty"` // if valid: the status of a result that the claim amounts to
+	Steps    *int     `json:"steps,omitempty"`
+	Evidence string   `json:"evidence,omitempty"`
+	Move     int      `json:"illegal_move,omitempty"` // from 1
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	var input inputFlags
+	var budgets budgetFlags
+	var plan, certificate string
+	command := &cobra.Command{
+		Use:   "verify PUZZLE (--plan FILE | --certificate FILE)",
+		Short: "Check a plan or a certificate, without solving anything",
+		Long: `Check that a plan is legal and reaches the goal, or that a certificate holds for this puzzle.
+
+A plan is a result from --json, or text such as "1->5, 3->5". A certificate comes from --certificate
+on solve, check or prove. It exits with 0 if the file is accepted, and with 1 if it is rejected.`,
+		Example: `  decant verify level.txt --plan moves.txt
+  decant verify level.txt --certificate level.cert
+  decant solve level.txt --json | decant verify level.txt --plan -`,
+		RunE: func(command *cobra.Command, args []string) error {
+			if slices.Contains(args, "-") && (plan == "-" || certificate == "-") {
+				return errors.New("only one file can come from standard input")
+			}
+			p, err := a.loadPlanPuzzle(command, &input, args)
+			if err != nil {
+				return err
+			}
+			var v verification
+			switch {
+			case (plan == "") == (certificate == ""):
+				return errors.New("give either --plan or --certificate, with a file")
+			case plan != "":
+				v, err = a.verifyPlan(p, plan)
+			default:
+				v, err = a.verifyCertificate(p, certificate, budgets)
+			}
+			if err == nil {
+				err = a.printVerification(v)
+			}
+			if err == nil && !v.Valid {
+				return exitNo
+			}
+			return err
+		},
+	}
+	input.register(command)
+	budgets.register(command)
+	a.addJSONFlag(command)
+	command.Flags().StringVar(&plan, "plan", "", "the `file` of a plan, or - for standard input")
+	command.Flags().StringVar(&certificate, "certificate", "", "the `file` of a certificate, or - for standard input")
+	return command
+}
+
+func (a *app) verifyPlan(p puzzle.Puzzle, path string) (verification, error) {
+	moves, err := puzzlefile.LoadPlan(path, a.stdin)
+	if err != nil {
+		return verification{}, err
+	}
+	claim := check.Claim{Status: check.Solved, Steps: len(moves)}
+	v := verification{Claim: claim.String(), Trusts: []string{}}
+	end, err := p.Replay(moves)
+	switch illegal, isIllegal := errors.AsType[*puzzle.IllegalMove](err); {
+	case isIllegal:
+		v.Reason, v.Move = illegal.Error(), illegal.Number
+	case err != nil:
+		return v, err
+	case !end.Solved():
+		v.Reason = "every move is legal, but the goal is not reached"
+	default:
+		v.Valid, v.Proves, v.Steps = true, string(claim.Status), &claim.Steps
+		v.Reason, v.Trusts = "every move is legal, and the goal is reached", []string{"the rules, as replayed move by move"}
+	}
+	return v, nil
+}
+
+func (a *app) verifyCertificate(p puzzle.Puzzle, path string, budgets budgetFlags) (verification, error) {
+	file := a.stdin
+	if path != "-" {
+		opened, err := os.Open(path)
+		if err != nil {
+			return verification{}, fmt.Errorf("cannot read the certificate: %w", err)
+		}
+		defer opened.Close()
+		file = opened
+	}
+	ctx, stop := budgets.start()
+	defer stop()
+	status := a.startStatus("verifying")
+	defer status.stop()
+	// A pipe can block for ever, and the budgets must hold all the same.
+	source, sink := io.Pipe()
+	defer source.Close()
+	go func() {
+		_, err := io.Copy(sink, file)
+		sink.CloseWithError(err)
+	}()
+	defer context.AfterFunc(ctx, func() { sink.CloseWithError(ctx.Err()) })()
+	report, err := check.Verify(ctx, subject.Of(p), source, int64(budgets.maxMemory))
+	if _, spent := budget.Spent(err); spent {
+		if cause, ok := errors.AsType[*budget.MemoryError](context.Cause(ctx)); ok {
+			err = cause
+		}
+		return verification{}, err
+	}
+	if _, unreadable := errors.AsType[*check.ReadError](err); unreadable {
+		return verification{}, fmt.Errorf("cannot read the certificate: %w", err)
+	}
+	v := verification{Claim: report.Claim.String(), Trusts: []string{}}
+	if err != nil {
+		v.Reason = err.Error()
+		return v, nil
+	}
+	v.Valid, v.Proves, v.Evidence, v.Trusts = true, string(report.Status), string(report.Evidence), report.Trusts
+	if v.Reason = report.Evidence.Describe(); report.Status != check.Unsolvable {
+		v.Steps = &report.Steps
+	}
+	return v, nil
+}
+
+func (a *app) printVerification(v verification) error {
+	if a.json {
+		return a.printJSON(v)
+	}
+	var lines []string
+	switch {
+	case v.Valid:
+		lines = []string{"Valid: " + v.Claim + ".", "Checked: " + v.Reason + ".", "Trusted:"}
+		for _, trusted := range v.Trusts {
+			lines = append(lines, "  - "+trusted)
+		}
+	case v.Claim == "":
+		lines = []string{"Rejected: " + render.Clean(v.Reason) + "."}
+	default:
+		lines = []string{"Rejected: " + render.Clean(v.Reason) + ".", "Not shown: " + v.Claim + "."}
+	}
+	_, err := fmt.Fprintln(a.stdout, strings.Join(lines, "\n"))
+	return err
+}

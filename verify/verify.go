@@ -1,0 +1,72 @@
+// Package verify checks the certificates that solve.Certify writes.
+//
+// It imports no solver, encoder or search, and takes nothing in a certificate on trust: whatever the evidence refers to
+// is rebuilt from the system. A system's lower bound, formulation and relaxation play no part. So a program that only
+// states a system and calls [Certificate] can check an answer without trusting the program that found it.
+//
+// To check a plan, use [model.System.Replay].
+package verify
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/budget"
+	"github.com/decant/decant/internal/check"
+	"github.com/decant/decant/internal/check/rules"
+	"github.com/decant/decant/model"
+)
+
+// A Report is the verdict on a certificate. A valid one proves its own claim: see that it is the claim you need.
+type Report struct {
+	Valid  bool
+	Reason string // why not, if it is not valid
+
+	// These are what the certificate says of itself, and are empty if it is too damaged to say.
+	Claim    string // for a person, such as "there is no plan of at most 6 moves"
+	Status   string // "optimal", "solved", "unsolvable", "none-within" or "none-exactly", as solve.Status prints them
+	Steps    int    // the length that the claim is about; 0 for "unsolvable"
+	Evidence string // the kind, such as "invariant"
+
+	Trusts []string // if valid: what the claim rests on, besides this package
+}
+
+// An Option changes how a certificate is checked.
+type Option func(*settings)
+
+type settings struct{ maxMemory int64 }
+
+// WithMaxMemory sets the memory budget in bytes. The default is 4 GiB.
+func WithMaxMemory(bytes int64) Option { return func(s *settings) { s.maxMemory = bytes } }
+
+// Certificate checks a certificate against s. One that is false, damaged or made for another system is not valid.
+// An error is no verdict: s was misused, reading failed, the context ended, or the memory budget ran out.
+//
+// Two systems are the same if they were built by the same calls in the same order. Names and moves may differ.
+func Certificate[M comparable](ctx context.Context, s *model.System[M], certificate io.Reader, options ...Option) (Report, error) {
+	system, err := bridge.System(s)
+	if err != nil {
+		return Report{}, err
+	}
+	var chosen settings
+	for _, option := range options {
+		if option != nil {
+			option(&chosen)
+		}
+	}
+	checked, err := check.Verify(ctx, rules.NewSystem(system), certificate, chosen.maxMemory)
+	_, unreadable := errors.AsType[*check.ReadError](err)
+	if _, spent := budget.Spent(err); spent || unreadable {
+		return Report{}, err
+	}
+	report := Report{
+		Valid: err == nil, Claim: checked.Claim.String(), Status: string(checked.Status), Steps: checked.Steps,
+		Evidence: string(checked.Evidence), Trusts: checked.Trusts,
+	}
+	if err != nil {
+		report.Reason = err.Error()
+	}
+	return report, nil
+}
