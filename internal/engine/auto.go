@@ -13,7 +13,7 @@ import (
 // headStart is how long the first engine of auto has the machine to itself.
 const headStart = time.Second
 
-// Past these sizes a formula is too large to be worth a head start.
+// Past these sizes a formula is too large to be worth the head start, and search gets it.
 const (
 	largeTubes    = 32
 	largeCapacity = 1000 // of a jug; plans can be about as long
@@ -37,10 +37,8 @@ func runAuto(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzl
 	switch {
 	case p.Sort != nil && len(p.Sort.Tubes) > hopelessTubes:
 		r.run(ctx, a.search, nil, 0)
-	case o.QuickestFirst:
+	case o.QuickestFirst || formulaIsLarge(p, q):
 		r.run(ctx, a.search, a.sat, headStart)
-	case formulaIsLarge(p, q):
-		r.run(ctx, a.search, a.sat, 0)
 	default:
 		r.run(ctx, a.sat, a.search, headStart)
 	}

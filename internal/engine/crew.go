@@ -16,9 +16,15 @@ const (
 	turnExpansions = 128
 	// soloWork is what the main search does before any other starts. It is enough for most real levels.
 	soloWork = 10_000
-	// relaxationPace is how much faster the relaxation goes. A level is never easier than its relaxation,
-	// so little is lost on a solvable one.
-	relaxationPace = 4
+)
+
+// What a member is charged for a unit of work. The turn goes to the one that has been charged least.
+const (
+	// relaxationCharge is low because a level is never easier than its relaxation, so little is lost on a solvable one.
+	relaxationCharge = 1
+	usualCharge      = 4
+	// jugScoutCharge is high because the bound for jugs gives a depth-first search little to go by.
+	jugScoutCharge = 32
 )
 
 // A crew is searches of one puzzle that take turns on one goroutine: the main one, perhaps a depth-first scout,
@@ -37,7 +43,8 @@ type member struct {
 	*search.Search
 	algorithm search.Algorithm
 	relaxed   bool
-	work      int64
+	charge    int64
+	charged   int64
 	states    int64
 }
 
@@ -47,12 +54,16 @@ func (s searcher) newCrew(q Question) *crew {
 		m.Search = search.New(space, search.Options{Algorithm: m.algorithm, MaxSteps: steps, Memory: s.memory})
 		c.members = append(c.members, &m)
 	}
-	join(member{algorithm: s.algorithm, work: -soloWork}, c.space, q.Steps)
+	join(member{algorithm: s.algorithm, charge: usualCharge, charged: -soloWork * usualCharge}, c.space, q.Steps)
 	if s.scout && s.algorithm != search.DFS {
-		join(member{algorithm: search.DFS}, c.space, q.Steps)
+		scout := member{algorithm: search.DFS, charge: usualCharge}
+		if s.puzzle.Jugs != nil {
+			scout.charge = jugScoutCharge
+		}
+		join(scout, c.space, q.Steps)
 	}
 	if level := s.puzzle.Sort; level != nil {
-		join(member{algorithm: search.DFS, relaxed: true}, tuned.NewBorders(*level), nil)
+		join(member{algorithm: search.DFS, relaxed: true, charge: relaxationCharge}, tuned.NewBorders(*level), nil)
 	}
 	return c
 }
@@ -62,7 +73,7 @@ func (c *crew) work(ctx context.Context) (puzzle.Result, error) {
 	defer c.dismiss(func(*member) bool { return true })
 	var spent error
 	for len(c.members) > 0 {
-		m := slices.MinFunc(c.members, func(a, b *member) int { return cmp.Compare(a.work, b.work) })
+		m := slices.MinFunc(c.members, func(a, b *member) int { return cmp.Compare(a.charged, b.charged) })
 		found, err := c.turn(ctx, m)
 		switch {
 		case err != nil && ctx.Err() != nil:
@@ -92,12 +103,8 @@ func (c *crew) turn(ctx context.Context, m *member) (search.Result, error) {
 	found, err := m.Advance(ctx, turnExpansions)
 	stored := found.States - m.states
 	m.states, c.states = found.States, c.states+stored
-	if m.relaxed {
-		m.work += (stored + turnExpansions) / relaxationPace
-		return found, err
-	}
-	m.work += stored + turnExpansions
-	if found.LowerBound > c.lowerBound {
+	m.charged += (stored + turnExpansions) * m.charge
+	if !m.relaxed && found.LowerBound > c.lowerBound {
 		if c.lowerBound = found.LowerBound; found.Outcome == search.Open {
 			c.post(c.result(m.algorithm))
 		}
