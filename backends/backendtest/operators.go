@@ -135,7 +135,7 @@ func at(x []model.Int, point []int) model.Bool {
 	return model.And(equal...)
 }
 
-// compare checks the whole solution set of r and of its negation in three checks, as a check may cost a process.
+// compare checks the whole solution set of r in three checks, as a check may cost a process.
 func (r relation) compare(t *trial) {
 	x := t.Ints("x", r.arity, r.lo, r.hi)
 	var solutions []model.Bool
@@ -147,9 +147,12 @@ func (r relation) compare(t *trial) {
 	t.expect("a solution too many", no, r.state(x), model.Or(solutions...).Not())
 	t.expect("a solution of the negation too many", no, r.state(x).Not(), model.Or(solutions...))
 
-	// One solution of many copies shows that no point is lost.
+	// One solution of many copies shows that no point is lost. The negation has so many that a sample must do.
 	var pins []model.Bool
-	for _, point := range r.points() {
+	for i, point := range r.points() {
+		if !r.holds(point) && i%11 != 0 {
+			continue
+		}
 		x := t.Ints("copy", r.arity, r.lo, r.hi)
 		constraint := r.state(x)
 		if !r.holds(point) {

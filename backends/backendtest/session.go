@@ -183,30 +183,32 @@ func parallel(t *trial) {
 }
 
 // cancellation stops checks of the pigeonhole formula, which clause learning cannot refute in a lifetime.
+// It first stops a satisfiable check, to catch a backend that says no when it is stopped.
 func cancellation(t *trial) {
-	const holes = 20
-	hard := t.Bool("hard")
+	const holes = 16
+	hard, other := t.Bool("hard"), t.Bool("other")
 	var tenants [holes][]model.Bool
+	var constraints []model.Bool
 	for range holes + 1 {
 		homes := []model.Bool{hard.Not()}
 		for hole := range holes {
 			lives := t.Bool("")
-			for _, other := range tenants[hole] {
-				t.assert(lives.And(other).Not())
+			for _, tenant := range tenants[hole] {
+				constraints = append(constraints, lives.And(tenant).Not())
 			}
 			homes, tenants[hole] = append(homes, lives), append(tenants[hole], lives)
 		}
-		t.assert(model.Or(homes...))
+		constraints = append(constraints, model.Or(homes...))
 	}
-	for _, timeout := range []time.Duration{0, 60 * time.Millisecond} {
-		t.interrupt(timeout, hard)
-		t.expect("after a cancelled check", yes, hard.Not())
-	}
+	t.assert(constraints...)
+	t.interrupt(0, yes, other)
+	t.interrupt(60*time.Millisecond, no, hard, other.Not())
+	t.expect("after a cancelled check", yes, hard.Not(), other)
 	t.expect("what was asserted before a cancelled check", no, tenants[0][0], tenants[0][1])
 }
 
-// interrupt makes an unsatisfiable check whose context soon ends.
-func (t *trial) interrupt(timeout time.Duration, assumption model.Bool) {
+// interrupt makes a check whose context soon ends. A backend that is quick enough may still answer it.
+func (t *trial) interrupt(timeout time.Duration, truth backends.Status, assumptions ...model.Bool) {
 	if t.err != nil {
 		return
 	}
@@ -216,7 +218,7 @@ func (t *trial) interrupt(timeout time.Duration, assumption model.Bool) {
 	done, session := make(chan error, 1), t.session
 	go func() {
 		var err error
-		answer, err = session.Check(ctx, assumption)
+		answer, err = session.Check(ctx, assumptions...)
 		done <- err
 	}()
 	select {
@@ -225,7 +227,7 @@ func (t *trial) interrupt(timeout time.Duration, assumption model.Bool) {
 		t.failf("Check was still running %v after its context ended", t.patience)
 	case err := <-done:
 		switch {
-		case err == nil && answer.Status == no: // a solver that can count
+		case err == nil && answer.Status == truth:
 		case !errors.Is(err, context.DeadlineExceeded):
 			t.failf("a cancelled Check must return the context's error; got %v and the error %v", answer.Status, err)
 		case answer.Status != backends.Unknown:

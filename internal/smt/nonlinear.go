@@ -7,7 +7,8 @@ import (
 )
 
 // maxDigits is the widest factor, in bits, that is split into binary digits to keep a product linear.
-const maxDigits = 8
+// Solvers decide linear arithmetic, but may give up on the smallest product.
+const maxDigits = 12
 
 // An operand is an integer term that is short enough to repeat, with its bounds.
 type operand struct {
