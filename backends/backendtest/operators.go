@@ -58,7 +58,9 @@ func arithmetic() []relation {
 		function("element", func(a, b Int) Int { return model.Element([]Int{c(2), b, c(-1)}, a.Add(c(1))) },
 			func(a, b int) (int, bool) { return []int{2, b, -1}[min(max(a+1, 0), 2)], -1 <= a && a <= 1 }),
 		function("count", func(a, b Int) Int { return model.Count(a.In(-3, 0, 2), a.Le(b).Xor(b.Gt(c(0))), b.Ne(a)) },
-			func(a, b int) (int, bool) { return count(a == -3 || a == 0 || a == 2, (a <= b) != (b > 0), b != a), true }),
+			func(a, b int) (int, bool) {
+				return count(a == -3 || a == 0 || a == 2, (a <= b) != (b > 0), b != a), true
+			}),
 	}
 }
 
@@ -75,7 +77,9 @@ func globals() []relation {
 			func(x []int) bool { return x[0] != x[1] && x[0] != x[2] && x[1] != x[2] }},
 		{"table", 2, -1, 2,
 			func(x Ints) model.Bool { return model.Table(x, rows) },
-			func(x []int) bool { return slices.ContainsFunc(rows, func(row []int) bool { return slices.Equal(row, x) }) }},
+			func(x []int) bool {
+				return slices.ContainsFunc(rows, func(row []int) bool { return slices.Equal(row, x) })
+			}},
 		{"regular", 3, 0, 2,
 			func(x Ints) model.Bool { return model.Regular(x, evenOnes) },
 			func(x []int) bool { return slices.Max(x) < 2 && (x[0]+x[1]+x[2])%2 == 0 }},
