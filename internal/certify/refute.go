@@ -69,14 +69,19 @@ func (m *maker) inductive(s *ir.System) func(context.Context, *writer) error {
 		if err := m.writeInvariant(ctx, w); err != nil {
 			return err
 		}
-		w.line(len(decision.Boxes))
-		for _, box := range decision.Boxes {
+		side := "outside\n"
+		if decision.Region.Inside {
+			side = "inside\n"
+		}
+		_, _ = w.WriteString(side)
+		w.line(len(decision.Region.Boxes))
+		for _, box := range decision.Region.Boxes {
 			var sides []int
 			for _, side := range box {
 				sides = append(sides, side.Var, side.Lo, side.Hi)
 			}
 			w.line(sides...)
 		}
-		return m.refute(ctx, w, reference.Escape(s, m.invariant, decision.Boxes))
+		return m.refute(ctx, w, reference.Escape(s, m.invariant, decision.Region))
 	}
 }

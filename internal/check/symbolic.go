@@ -33,7 +33,7 @@ func (v *verifier) invariant(ctx context.Context, s *ir.System) error {
 	return nil
 }
 
-// inductive checks that the start is outside some boxes, that no move leads into them, and that the goal is inside.
+// inductive checks that a region holds the start, that no move leaves it, and that it holds no goal.
 func (v *verifier) inductive(ctx context.Context, s *ir.System) error {
 	inv, err := v.readInvariant(ctx, s)
 	if err != nil {
@@ -42,7 +42,14 @@ func (v *verifier) inductive(ctx context.Context, s *ir.System) error {
 	if !ir.NewEvaluator(s.Graph, s.Start).Holds(s.Always) {
 		return errors.New("the start is forbidden")
 	}
-	var boxes []reference.Box
+	side, err := v.in.Text()
+	if err != nil {
+		return err
+	}
+	if side != "inside" && side != "outside" {
+		return v.in.Errorf(`it is neither "inside" nor "outside"`)
+	}
+	region := reference.Region{Inside: side == "inside"}
 	err = v.list(func(line []int) error {
 		var box reference.Box
 		for side := range slices.Chunk(line, 3) {
@@ -51,16 +58,16 @@ func (v *verifier) inductive(ctx context.Context, s *ir.System) error {
 			}
 			box = append(box, reference.Side{Var: side[0], Lo: side[1], Hi: side[2]})
 		}
-		if box.Contains(s.Start) {
-			return v.in.Errorf("the start is in this box, which is said to be out of reach")
-		}
-		boxes = append(boxes, box)
+		region.Boxes = append(region.Boxes, box)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return v.refutation(ctx, reference.Escape(s, inv, boxes))
+	if !region.Contains(s.Start) {
+		return errors.New("the start is not in the region")
+	}
+	return v.refutation(ctx, reference.Escape(s, inv, region))
 }
 
 // readInvariant returns an invariant that every action keeps.

@@ -3,22 +3,24 @@ package prove
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
+	"time"
 
 	"github.com/decant/decant/backends"
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/check/invariant"
 	"github.com/decant/decant/internal/check/reference"
 	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/turns"
 )
 
-// A Decision is what [IC3] found: a plan, or boxes that no plan can enter and that hold every goal.
+// A Decision is what [IC3] found: a plan, or a region that holds the start, holds no goal, and that no move leaves.
 type Decision struct {
 	Solvable bool
-	Plan     []int           // of action indexes, if Solvable; not always a shortest one
-	Boxes    []reference.Box // if not
-	Reason   string          // if not
-	Backend  string          // that answered last
+	Plan     []int            // of action indexes, if Solvable; not always a shortest one
+	Region   reference.Region // if not
+	Reason   string           // if not
+	Backend  string           // that answered last
 	Stats    backends.Stats
 }
 
@@ -27,41 +29,68 @@ const queriesPerSession = 2000
 
 // IC3 decides whether s has a plan, by property-directed reachability (Bradley, 2011; Eén, Mishchenko and Brayton, 2011)
 // over bounds on the variables. It starts from inv, which must hold in every reachable state.
-func IC3(ctx context.Context, s *ir.System, inv invariant.Invariant, backend backends.Backend, config backends.Config) (Decision, error) {
-	p := &ic3{s: s, inv: inv, frames: make([][]cube, 2)}
-	p.open = func(ctx context.Context) (backends.Session, error) { return backend.Open(ctx, config) }
-	d, err := p.run(ctx)
-	if p.step != nil {
-		d.Backend = p.backend
+//
+// It runs in both directions by turns. Forwards it learns which states cannot be reached, which is quick if there is a
+// simple reason. Backwards it learns which states are lost, which is quick if play soon gets stuck.
+func IC3(ctx context.Context, s *ir.System, inv invariant.Invariant, backend backends.Backend, config backends.Config) (d Decision, err error) {
+	config.MaxMemory, config.Threads = (config.MaxMemory+1)/2, 1
+	open := func(ctx context.Context) (backends.Session, error) { return backend.Open(ctx, config) }
+	var stats backends.Stats
+	settled := false
+	direction := func(backwards bool) turns.Task {
+		return turns.Task{Poll: time.Millisecond, Run: func(ctx context.Context) bool {
+			p := &ic3{s: s, inv: inv, open: open, backwards: backwards, frames: make([][]cube, 2), stats: &stats}
+			defer p.close()
+			if found, failure := p.run(ctx); !settled {
+				_, overdrawn := errors.AsType[*budget.MemoryError](failure)
+				if d, err, settled = found, failure, !overdrawn; err == nil {
+					d.Backend = p.backend
+				}
+			}
+			return settled
+		}}
 	}
-	p.close()
-	d.Stats = p.stats
+	turns.Race(ctx, direction(false), direction(true))
+	d.Stats = stats
 	return d, err
 }
 
-// Frame 0 is the start. Frame i is the states outside the cubes of frames[i:], and holds all that i moves can reach.
-// No frame but the last holds a goal.
+// An ic3 spreads frames out from an origin, towards a target: from the start to the goal, or backwards the other way.
+// Frame 0 is the origin. Frame i is the states outside the cubes of frames[i:], and holds all within i moves of the origin.
+// No frame but the last meets the target.
 type ic3 struct {
-	s    *ir.System
-	inv  invariant.Invariant
-	open func(context.Context) (backends.Session, error)
+	s         *ir.System
+	inv       invariant.Invariant
+	open      func(context.Context) (backends.Session, error)
+	backwards bool
+	frames    [][]cube
+	stats     *backends.Stats
 
 	*step
-	frames   [][]cube
-	switches []ir.Ref // assuming switches[i] puts the first state in frame i
-	stats    backends.Stats
+	near, far end      // the states of the step, by their distance from the origin
+	switches  []ir.Ref // assuming switches[i] puts the near state in frame i
 }
 
-// An obligation is a cube from every state of which some actions reach the goal.
+// An end is one of the states of a step.
+type end struct {
+	state          []ir.Ref
+	origin, target ir.Ref
+}
+
+// An obligation is a cube that is joined to the target by some actions.
+// Forwards they lead from every state of it to the goal. Backwards it is one state, and they lead there from the start.
 type obligation struct {
 	cube   cube
 	action int
-	then   *obligation // nil if the cube is in the goal
+	parent *obligation // nil if the cube is in the target
 }
 
-func (o *obligation) plan() (actions []int) {
-	for ; o.then != nil; o = o.then {
+func (p *ic3) plan(o *obligation) (actions []int) {
+	for ; o.parent != nil; o = o.parent {
 		actions = append(actions, o.action)
+	}
+	if p.backwards {
+		slices.Reverse(actions)
 	}
 	return actions
 }
@@ -71,7 +100,7 @@ func (p *ic3) run(ctx context.Context) (Decision, error) {
 		return Decision{}, err
 	}
 	for {
-		o, err := p.check(ctx, p.switches[len(p.frames)-1], p.s.Goal)
+		o, err := p.check(ctx, p.switches[len(p.frames)-1], p.near.target)
 		if err != nil {
 			return Decision{}, err
 		}
@@ -83,16 +112,35 @@ func (p *ic3) run(ctx context.Context) (Decision, error) {
 			}
 			continue
 		}
-		bad, err := p.lift(ctx, o.model, p.s.Goal)
+		bad, err := p.around(ctx, o.model, p.near.target)
 		if err != nil {
 			return Decision{}, err
 		}
 		if reached, err := p.block(ctx, &obligation{cube: bad}); err != nil {
 			return Decision{}, err
 		} else if reached != nil {
-			return Decision{Solvable: true, Plan: reached.plan()}, nil
+			return Decision{Solvable: true, Plan: p.plan(reached)}, nil
 		}
 	}
+}
+
+// around returns the cube of an obligation for the near state of a model.
+// Forwards it is as wide as it can be while the given terms imply the outcome, as they do in the model.
+func (p *ic3) around(ctx context.Context, model *ir.Evaluator, outcome ir.Ref, given ...ir.Ref) (cube, error) {
+	values := make([]int, len(p.near.state))
+	for v, x := range p.near.state {
+		values[v] = model.Value(x)
+	}
+	c := p.point(values)
+	if p.backwards {
+		return c, nil
+	}
+	terms := p.terms(c, p.now)
+	o, err := p.check(ctx, append(append(given, outcome.Not()), terms...)...)
+	if err == nil && o.model != nil {
+		err = p.wrong("a state does not do what it was found for")
+	}
+	return o.needed(c, terms), err
 }
 
 func (p *ic3) close() {
@@ -111,7 +159,12 @@ func (p *ic3) reload(ctx context.Context) (err error) {
 	if p.step, err = newStep(ctx, p.s, p.inv, p.open); err != nil {
 		return err
 	}
-	p.switches = []ir.Ref{p.inside(p.point(p.s.Start), p.now)}
+	start := p.point(p.s.Start)
+	p.near, p.far = end{p.now, p.inside(start, p.now), p.s.Goal}, end{p.next, p.inside(start, p.next), p.nextGoal}
+	if p.backwards {
+		p.near, p.far = end{p.next, p.far.target, p.far.origin}, end{p.now, p.near.target, p.near.origin}
+	}
+	p.switches = []ir.Ref{p.near.origin}
 	var constraints []ir.Ref
 	for i := 1; i < len(p.frames); i++ {
 		constraints = append(constraints, p.addSwitch())
@@ -133,7 +186,7 @@ func (p *ic3) addSwitch() ir.Ref {
 }
 
 func (p *ic3) lemma(c cube, frame int) ir.Ref {
-	return p.g.And(append(p.terms(c, p.now), p.switches[frame])...).Not()
+	return p.g.And(append(p.terms(c, p.near.state), p.switches[frame])...).Not()
 }
 
 // learn takes a cube out of a frame and those before it.
@@ -148,21 +201,16 @@ func (p *ic3) learn(ctx context.Context, c cube, frame int) error {
 	return p.assert(ctx, p.lemma(c, frame))
 }
 
-// enter looks for a move into c, which lacks the start, from a state of the frame before that is outside c.
-// If there is none, it returns a cube around c for which that is true too, and which lacks the start too.
+// enter looks for a state of c that is in the origin, or one move beyond a state outside c of the frame before.
+// If there is none, it returns a cube around c for which that is true too.
 func (p *ic3) enter(ctx context.Context, c cube, frame int) (model *ir.Evaluator, wider cube, err error) {
-	terms := p.terms(c, p.next)
-	o, err := p.check(ctx, append([]ir.Ref{p.switches[frame-1], p.moved, p.inside(c, p.now).Not()}, terms...)...)
-	if err != nil || o.model != nil {
-		return o.model, nil, err
-	}
-	if o.needed(c, terms).contains(p.s.Start) {
-		o.core[terms[slices.IndexFunc(c, func(b bound) bool { return !cube{b}.contains(p.s.Start) })]] = true
-	}
-	return nil, o.needed(c, terms), nil
+	terms := p.terms(c, p.far.state)
+	entered := p.g.Or(p.far.origin, p.g.And(p.switches[frame-1], p.moved, p.inside(c, p.near.state).Not()))
+	o, err := p.check(ctx, append([]ir.Ref{entered}, terms...)...)
+	return o.model, o.needed(c, terms), err
 }
 
-// block takes a cube out of the last frame, or returns an obligation that holds the start.
+// block takes a cube out of the last frame, or returns an obligation that meets the origin.
 func (p *ic3) block(ctx context.Context, bad *obligation) (*obligation, error) {
 	last := len(p.frames) - 1
 	waiting := make([][]*obligation, last+2) // by frame; those past the last are met
@@ -173,16 +221,15 @@ func (p *ic3) block(ctx context.Context, bad *obligation) (*obligation, error) {
 			continue
 		}
 		o := waiting[frame][len(waiting[frame])-1]
-		if o.cube.contains(p.s.Start) {
-			return o, nil
-		}
 		if frame == 0 {
-			return nil, fmt.Errorf("the answer from %s failed its check: a state is not the start", p.backend)
+			return o, nil
 		}
 		blocked, before, err := p.discharge(ctx, o, frame)
 		switch {
 		case err != nil:
 			return nil, err
+		case before == o:
+			return o, nil
 		case before != nil:
 			frame--
 			waiting[frame] = append(waiting[frame], before)
@@ -194,7 +241,7 @@ func (p *ic3) block(ctx context.Context, bad *obligation) (*obligation, error) {
 }
 
 // discharge takes an obligation out of a frame, and returns the last frame that lacks it,
-// or else returns the obligation that must be met first.
+// or else returns the obligation that must be met first: itself, if it meets the origin.
 func (p *ic3) discharge(ctx context.Context, o *obligation, frame int) (blocked int, before *obligation, err error) {
 	for i := len(p.frames) - 1; i >= frame; i-- {
 		if slices.ContainsFunc(p.frames[i], func(c cube) bool { return c.covers(o.cube) }) {
@@ -205,12 +252,15 @@ func (p *ic3) discharge(ctx context.Context, o *obligation, frame int) (blocked 
 	if err != nil {
 		return 0, nil, err
 	}
+	if model != nil && model.Holds(p.far.origin) {
+		return 0, o, nil
+	}
 	if model != nil {
-		before = &obligation{action: slices.IndexFunc(p.actions, model.Holds), then: o}
+		before = &obligation{action: slices.IndexFunc(p.actions, model.Holds), parent: o}
 		if before.action < 0 || before.action == len(p.s.Actions) {
-			return 0, nil, fmt.Errorf("the answer from %s failed its check: a move has no action", p.backend)
+			return 0, nil, p.wrong("a move has no action")
 		}
-		before.cube, err = p.lift(ctx, model, p.g.And(p.moved, p.inside(o.cube, p.next)), p.actions[before.action])
+		before.cube, err = p.around(ctx, model, p.g.And(p.moved, p.inside(o.cube, p.far.state)), p.actions[before.action])
 		return 0, before, err
 	}
 	if c, err = p.generalize(ctx, c, frame); err != nil {
@@ -243,7 +293,7 @@ func (p *ic3) generalize(ctx context.Context, c cube, frame int) (cube, error) {
 			if p.terms(wider[i:i+1], p.now)[0] == ir.True {
 				wider = slices.Delete(wider, i, i+1)
 			}
-			if wider.contains(p.s.Start) {
+			if !p.backwards && wider.contains(p.s.Start) {
 				bad = k
 				continue
 			}
@@ -285,13 +335,13 @@ func (p *ic3) propagate(ctx context.Context) (fixed int, err error) {
 	return 0, nil
 }
 
-// conclude checks on a fresh solver that the states outside the cubes are closed under moves, and hold the start but no goal.
+// conclude checks on a fresh solver that the states outside the cubes hold the origin, lack the target, and are closed.
 func (p *ic3) conclude(ctx context.Context, cubes []cube) (Decision, error) {
 	p.frames = [][]cube{nil, cubes}
 	if err := p.reload(ctx); err != nil {
 		return Decision{}, err
 	}
-	d, escapes := Decision{Reason: explainBoxes(len(cubes))}, []ir.Ref{}
+	d, escapes := Decision{Region: reference.Region{Inside: p.backwards}}, []ir.Ref{}
 	for _, c := range cubes {
 		var box reference.Box
 		for _, b := range c {
@@ -305,10 +355,12 @@ func (p *ic3) conclude(ctx context.Context, cubes []cube) (Decision, error) {
 				side.Lo = b.k
 			}
 		}
-		d.Boxes, escapes = append(d.Boxes, box), append(escapes, p.inside(c, p.next))
+		d.Region.Boxes, escapes = append(d.Region.Boxes, box), append(escapes, p.inside(c, p.far.state))
 	}
-	o, err := p.check(ctx, p.switches[1], p.g.Or(p.s.Goal, p.g.And(p.moved, p.g.Or(escapes...))))
-	if err == nil && (o.model != nil || slices.ContainsFunc(cubes, func(c cube) bool { return c.contains(p.s.Start) })) {
+	d.Reason = explainRegion(d.Region)
+	escaped := p.g.And(p.g.Or(escapes...), p.g.Or(p.far.origin, p.g.And(p.switches[1], p.moved)))
+	o, err := p.check(ctx, p.g.Or(escaped, p.g.And(p.switches[1], p.near.target)))
+	if err == nil && (o.model != nil || !d.Region.Contains(p.s.Start)) {
 		err = errors.New("the invariant from IC3 failed its check")
 	}
 	return d, err

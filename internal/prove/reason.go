@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/decant/decant/internal/check/invariant"
+	"github.com/decant/decant/internal/check/reference"
 	"github.com/decant/decant/internal/ir"
 )
 
@@ -102,14 +103,17 @@ func abridge(parts []string, separator string) string {
 	return strings.Join(parts, separator)
 }
 
-// explainBoxes says in a sentence what IC3 found.
-func explainBoxes(count int) string {
-	if count == 0 {
-		return "no state that keeps the linear invariants of the moves, and is not forbidden, meets the goal"
+// explainRegion says in a sentence what IC3 found.
+func explainRegion(region reference.Region) string {
+	const closed = " holds at the start, is kept by every move, and rules out the goal"
+	switch count := len(region.Boxes); {
+	case count == 0:
+		return "no state that is allowed, and that keeps the sums and remainders that every move keeps, meets the goal"
+	case region.Inside && count > 1:
+		return fmt.Sprintf("every position that can be reached is of one of %d kinds, and no position of those kinds meets the goal", count)
+	case region.Inside, count == 1:
+		return "a condition on the amounts" + closed
+	default:
+		return fmt.Sprintf("a condition of %d clauses", count) + closed
 	}
-	clauses := fmt.Sprintf("%d clauses", count)
-	if count == 1 {
-		clauses = "1 clause"
-	}
-	return "a condition of " + clauses + " holds at the start, is kept by every move, and rules out the goal"
 }

@@ -51,6 +51,7 @@ type step struct {
 	now, next []ir.Ref // the variables
 	actions   []ir.Ref // which is tried; exactly one holds, and the last is to do nothing
 	moved     ir.Ref   // the action tried is allowed, and led to the second state
+	nextGoal  ir.Ref
 	queries   int
 	backend   string // that answered last
 }
@@ -63,7 +64,9 @@ func newStep(ctx context.Context, s *ir.System, inv invariant.Invariant, open fu
 		t.now, t.next = append(t.now, g.Var(v)), append(t.next, g.NewLike(s.Graph, v))
 	}
 	choice, idle := g.NewInt("action", ir.Range(0, len(s.Actions))), len(s.Actions)
-	allowed := []ir.Ref{ir.NewCopier(s.Graph, g, func(v int) ir.Ref { return t.next[v] }).Copy(s.Always)}
+	primed := ir.NewCopier(s.Graph, g, func(v int) ir.Ref { return t.next[v] })
+	allowed := []ir.Ref{primed.Copy(s.Always)}
+	t.nextGoal = primed.Copy(s.Goal)
 	setters := make([][]ir.Ref, len(s.Start))
 	for i, action := range s.Actions {
 		if i%64 == 0 && ctx.Err() != nil {
@@ -156,7 +159,7 @@ type outcome struct {
 }
 
 // queriesPerPoll makes the many short queries of IC3 count as the work that they are.
-const queriesPerPoll = 4
+const queriesPerPoll = 2
 
 func (t *step) check(ctx context.Context, assumptions ...ir.Ref) (outcome, error) {
 	if t.queries++; t.queries%queriesPerPoll == 0 && ctx.Err() != nil {
@@ -189,17 +192,6 @@ func (o outcome) needed(c cube, terms []ir.Ref) (kept cube) {
 	return kept
 }
 
-// lift returns a cube around the first state of a model in which the given terms imply the outcome, as they do there.
-func (t *step) lift(ctx context.Context, model *ir.Evaluator, outcome ir.Ref, given ...ir.Ref) (cube, error) {
-	values := make([]int, len(t.now))
-	for v, x := range t.now {
-		values[v] = model.Value(x)
-	}
-	c := t.point(values)
-	terms := t.terms(c, t.now)
-	o, err := t.check(ctx, append(append(given, outcome.Not()), terms...)...)
-	if err == nil && o.model != nil {
-		err = fmt.Errorf("the answer from %s failed its check: a state does not do what it was found for", t.backend)
-	}
-	return o.needed(c, terms), err
+func (t *step) wrong(what string) error {
+	return fmt.Errorf("the answer from %s failed its check: %s", t.backend, what)
 }

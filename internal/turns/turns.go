@@ -27,6 +27,7 @@ type Task struct {
 const turn = 10 * time.Millisecond
 
 type race struct {
+	parent  context.Context
 	cancel  context.CancelFunc
 	runners []*runner
 	running sync.WaitGroup
@@ -48,9 +49,9 @@ type runner struct {
 // Race runs the tasks in turns until one settles the race or all have ended, and returns when none is running.
 // The first task has the first turn, on the caller's goroutine. One whose turn never comes is never run.
 func Race(ctx context.Context, tasks ...Task) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	r := &race{cancel: cancel}
+	r := &race{parent: ctx}
+	ctx, r.cancel = context.WithCancel(ctx)
+	defer r.cancel()
 	for _, task := range tasks {
 		r.runners = append(r.runners, &runner{Context: ctx, Task: task, race: r, baton: make(chan struct{}, 1), clock: task.Delay})
 	}
@@ -71,6 +72,7 @@ func (t *runner) run() {
 
 // Err counts a poll, and may wait for the task's next turn.
 func (t *runner) Err() error {
+	_ = t.race.parent.Err() // the race may itself be a task, whose work this is
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.clock += t.Poll * time.Duration(max(t.Yield, 1)); t.clock > t.until && !t.ended && t.Context.Err() == nil {

@@ -1,6 +1,8 @@
 package reference
 
 import (
+	"slices"
+
 	"github.com/decant/decant/internal/check/invariant"
 	"github.com/decant/decant/internal/ir"
 )
@@ -60,8 +62,7 @@ type Box []Side
 // A Side bounds one variable of a [Box].
 type Side struct{ Var, Lo, Hi int }
 
-// Contains reports whether state is in b.
-func (b Box) Contains(state []int) bool {
+func (b Box) contains(state []int) bool {
 	for _, side := range b {
 		if state[side.Var] < side.Lo || state[side.Var] > side.Hi {
 			return false
@@ -70,30 +71,42 @@ func (b Box) Contains(state []int) bool {
 	return true
 }
 
-// Escape is satisfiable if and only if some allowed state that keeps inv, and is in none of the boxes,
-// meets the goal or has a move into one of them.
-func Escape(s *ir.System, inv invariant.Invariant, boxes []Box) Formula {
+// A Region is the states that are inside one of some boxes, or else those that are outside all of them.
+type Region struct {
+	Boxes  []Box
+	Inside bool
+}
+
+// Contains reports whether state is in r.
+func (r Region) Contains(state []int) bool {
+	return r.Inside == slices.ContainsFunc(r.Boxes, func(b Box) bool { return b.contains(state) })
+}
+
+// Escape is satisfiable if and only if some allowed state of the region that keeps inv meets the goal,
+// or has a move out of the region.
+func Escape(s *ir.System, inv invariant.Invariant, region Region) Formula {
 	return formula(func(c *circuit) {
 		now := c.anyFrame(s)
 		c.clause(now.holds(s.Always))
 		now.keep(inv, s.Start)
-		c.clause(-now.inAny(boxes))
+		c.clause(now.in(region))
 		next, _ := now.step(s)
-		c.clause(now.holds(s.Goal), next.inAny(boxes))
+		c.clause(now.holds(s.Goal), -next.in(region))
 	})
 }
 
-func (f *frame) inAny(boxes []Box) lit {
+func (f *frame) in(region Region) lit {
 	inside := map[Side]lit{}
-	return f.some(len(boxes), func(i int) lit {
-		return f.all(len(boxes[i]), func(j int) lit {
-			side := boxes[i][j]
+	boxed := f.some(len(region.Boxes), func(i int) lit {
+		return f.all(len(region.Boxes[i]), func(j int) lit {
+			side := region.Boxes[i][j]
 			if inside[side] == 0 {
 				inside[side] = f.within(f.state[side.Var], side.Lo, side.Hi)
 			}
 			return inside[side]
 		})
 	})
+	return f.xor(constant(!region.Inside), boxed)
 }
 
 func (f *frame) keep(inv invariant.Invariant, start []int) {
