@@ -109,7 +109,7 @@ func (s *raceSession) Assert(ctx context.Context, constraints ...model.Bool) err
 func (s *raceSession) Check(ctx context.Context, assumptions ...model.Bool) (Answer, error) {
 	heat, finish := context.WithCancel(ctx)
 	defer finish()
-	answers := make(chan Answer, len(s.racers))
+	answers, stops := make(chan Answer, len(s.racers)), make(chan error, len(s.racers))
 	err := s.each(func(r *racer) {
 		switch answer, err := r.session.Check(heat, assumptions...); {
 		case err == nil && answer.Status != Unknown:
@@ -117,14 +117,19 @@ func (s *raceSession) Check(ctx context.Context, assumptions ...model.Bool) (Ans
 			finish()
 		case err == nil:
 			r.failure = fmt.Errorf("%s gave neither an answer nor an error", r.backend.Name())
-		case heat.Err() == nil || !errors.Is(err, heat.Err()):
+		case heat.Err() != nil && errors.Is(err, heat.Err()):
+			stops <- err
+		default:
 			r.failure = err
 		}
 	})
 	close(answers)
 	winner, won := <-answers
 	if !won {
-		return Answer{}, errors.Join(ctx.Err(), err)
+		for len(stops) > 0 {
+			err = errors.Join(err, <-stops)
+		}
+		return Answer{}, err
 	}
 	for other := range answers {
 		if other.Status != winner.Status {
@@ -152,7 +157,7 @@ func (s *raceSession) Close() error {
 	var failures []error
 	for _, r := range s.racers {
 		failures = append(failures, r.close())
-		r.failure = errors.New("the session is closed")
+		r.failure = errClosed
 	}
 	return errors.Join(failures...)
 }

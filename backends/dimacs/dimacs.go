@@ -75,6 +75,9 @@ func backend(name string, command func(backends.Config) []string) backends.Backe
 		if _, err := exec.LookPath(args[0]); err != nil {
 			return nil, err
 		}
+		if wantsFile(args) {
+			process.SweepTemp()
+		}
 		return &solver{name: name, command: process.Command{Args: args, MaxMemory: config.MaxMemory, Gentle: true}}, nil
 	})
 }

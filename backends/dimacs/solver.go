@@ -18,6 +18,10 @@ import (
 // placeholder stands for the name of the formula's file.
 const placeholder = "{}"
 
+func wantsFile(command []string) bool {
+	return slices.ContainsFunc(command[1:], func(arg string) bool { return strings.Contains(arg, placeholder) })
+}
+
 // A formula is clauses as DIMACS lists them: each ends in 0.
 type formula struct {
 	lits      []backends.Lit
@@ -115,8 +119,8 @@ func (s *solver) Solve(ctx context.Context, assumptions []backends.Lit) (backend
 		question.add(lit)
 	}
 	command, input := s.command, func(w io.WriteCloser) error { return question.write(ctx, w) }
-	if slices.ContainsFunc(command.Args[1:], func(arg string) bool { return strings.Contains(arg, placeholder) }) {
-		file, err := os.CreateTemp("", "decant-*.cnf")
+	if wantsFile(command.Args) {
+		file, err := process.CreateTemp(".cnf")
 		if err != nil {
 			return backends.Unknown, fmt.Errorf("%s: %w", s.name, err)
 		}
@@ -148,7 +152,7 @@ func (s *solver) Solve(ctx context.Context, assumptions []backends.Lit) (backend
 // hear returns the child's reply to question, if everything about it adds up.
 func hear(child *process.Process, question *formula) (*reply, error) {
 	const bytesPerValue = len("v -2147483647\r\n")
-	child.Allow(process.Chatter + int64(bytesPerValue)*int64(question.variables))
+	child.Expect(process.Chatter + int64(bytesPerValue)*int64(question.variables))
 	reply, err := readReply(child, question.variables)
 	if err != nil {
 		return nil, err

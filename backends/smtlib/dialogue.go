@@ -44,7 +44,7 @@ func dial(command process.Command) (*dialogue, error) {
 func (d *dialogue) request(script []byte, commands string, size int) ([]smt.Reply, error) {
 	d.requests++
 	word := fmt.Sprint("decant-", d.requests)
-	d.child.Allow(spareBytes + bytesPerValue*int64(size))
+	d.child.Expect(spareBytes + bytesPerValue*int64(size))
 	d.child.Feed(func(w io.WriteCloser) error {
 		if _, err := w.Write(script); err != nil {
 			return err
@@ -61,6 +61,7 @@ func (d *dialogue) request(script []byte, commands string, size int) ([]smt.Repl
 		case err != nil:
 			return nil, err
 		case reply.Is(word):
+			d.child.Disregard(word)
 			return replies, nil
 		case reply.Is("success"):
 		case len(reply.List) > 0 && reply.List[0].Is("error"):

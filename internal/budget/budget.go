@@ -26,6 +26,20 @@ func (e *MemoryError) Error() string {
 
 // Spent reports whether err means that a budget ran out, and names the budget in a sentence.
 func Spent(err error) (reason string, spent bool) {
+	reason, spent = name(err)
+	if r, ok := errors.AsType[remarker](err); ok && spent && r.Remark() != "" {
+		reason += "; " + r.Remark()
+	}
+	return reason, spent
+}
+
+// A remarker is an error with more to say of work that was stopped, such as a solver's last words.
+type remarker interface {
+	error
+	Remark() string
+}
+
+func name(err error) (reason string, spent bool) {
 	if memory, ok := errors.AsType[*MemoryError](err); ok {
 		return memory.Error(), true
 	}
@@ -41,7 +55,7 @@ func Spent(err error) (reason string, spent bool) {
 // SpentIn is like [Spent], but if ctx was cancelled because of a budget, it names that one.
 func SpentIn(ctx context.Context, err error) (reason string, spent bool) {
 	if errors.Is(err, context.Canceled) {
-		if reason, spent = Spent(context.Cause(ctx)); spent {
+		if reason, spent = Spent(errors.Join(context.Cause(ctx), err)); spent {
 			return reason, true
 		}
 	}

@@ -49,7 +49,9 @@ Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 gave up, 4 a backend failed.`
 		a.checkCommand(),
 		a.proveCommand(),
 		a.verifyCommand(),
+		a.exportCommand(),
 		a.satCommand(),
+		a.backendsCommand(),
 		a.compareCommand(),
 		a.minizincCommand(),
 	)

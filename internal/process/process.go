@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"time"
 
@@ -141,8 +142,14 @@ func (p *Process) Feed(write func(io.WriteCloser) error) {
 // Read reads the child's standard output. It returns [ErrFlood] once the allowance is spent.
 func (p *Process) Read(b []byte) (int, error) { return p.stdout.Read(b) }
 
-// Allow sets how many more bytes may be read. It starts as [Chatter].
-func (p *Process) Allow(n int64) { p.stdout.allowed = n }
+// Expect begins a reply of at most n bytes. What the child printed before is no longer among its last words.
+// Until the first call, the allowance is [Chatter].
+func (p *Process) Expect(n int64) { p.stdout.allowed, p.stdout.tail = n, nil }
+
+// Disregard drops a word that the child was told to print from its last words.
+func (p *Process) Disregard(word string) {
+	p.stdout.tail = []byte(strings.NewReplacer(`"`+word+`"`, "", word, "").Replace(string(p.stdout.tail)))
+}
 
 // Wait waits for the child to end, and returns its exit code. It fails if the child crashed or had to be killed.
 func (p *Process) Wait() (code int, err error) {
@@ -196,6 +203,14 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("%s: %v", e.Solver, e.Fault)
 	}
 	return fmt.Sprintf("%s: %v; its last words: %s", e.Solver, e.Fault, e.LastWords)
+}
+
+// Remark returns what to add to the name of the budget, if running out of one was the fault.
+func (e *Error) Remark() string {
+	if e.LastWords == "" {
+		return ""
+	}
+	return fmt.Sprintf("the last words of %s: %s", e.Solver, e.LastWords)
 }
 
 func (e *Error) Unwrap() error { return e.Fault }

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 	"unicode"
 
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/tooltest"
 )
 
@@ -20,6 +22,12 @@ var roles = map[string]func(args []string){
 	"sleep": func([]string) {
 		fmt.Println(os.Getpid())
 		time.Sleep(time.Hour)
+	},
+	"litter": func([]string) {
+		if file, err := CreateTemp(".cnf"); err == nil {
+			fmt.Println(file.Name())
+			time.Sleep(time.Hour)
+		}
 	},
 }
 
@@ -51,6 +59,32 @@ func TestCancellationKeepsLastWords(t *testing.T) {
 	if err = child.Fail("sleeper", errors.Join(errors.New("what followed"), err)); err.Error() != "sleeper: context canceled; its last words: "+line {
 		t.Errorf("got %v", err)
 	}
+	if reason, _ := budget.SpentIn(ctx, err); reason != "interrupted; the last words of sleeper: "+line {
+		t.Errorf("the reason is %q", reason)
+	}
+}
+
+func TestSweepTemp(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("TMPDIR", folder)
+	t.Setenv("TMP", folder)
+	maker, orphan := start(t, Command{Args: tooltest.Fake("litter")})
+	if SweepTemp(); !exists(orphan) {
+		t.Error("a file was removed while its maker ran")
+	}
+	maker.Close()
+	stranger := filepath.Join(folder, strings.Replace(filepath.Base(orphan), "decant-", "decant-elsewhere", 1))
+	if err := os.WriteFile(stranger, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if SweepTemp(); exists(orphan) || !exists(stranger) {
+		t.Errorf("the orphan exists: %v; another host's file exists: %v", exists(orphan), exists(stranger))
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func TestLastWords(t *testing.T) {

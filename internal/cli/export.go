@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decant/decant/encode"
+	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/budget"
+	"github.com/decant/decant/internal/cnf"
+	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/unroll"
+	"github.com/decant/decant/model"
+)
+
+type exportFlags struct {
+	budgetFlags
+	input  inputFlags
+	steps  count
+	exact  bool
+	format string
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	flags := exportFlags{format: "dimacs"}
+	command := &cobra.Command{
+		Use:   "export PUZZLE --steps K --format dimacs|smt2",
+		Short: "Write the formula of check, for any SAT or SMT solver",
+		Long: `Write the formula of check on standard output. It is satisfiable if and only if there is a plan
+of at most K moves, or with --exact of exactly K.
+
+Rain water takes no --steps. Its solutions are the ways that water can stand on the map,
+and in smt2 the symbol objective is the amount.`,
+		Example: `  decant export level.txt --steps 15 --format dimacs | cadical
+  decant export --jugs 3,5 --target 4 --steps 6 --format smt2 | z3 -in`,
+		RunE: func(_ *cobra.Command, args []string) error {
+			p, err := a.loadPuzzle(&flags.input, args)
+			switch {
+			case err != nil:
+				return err
+			case p.Rain != nil && flags.steps.value != nil:
+				return errNoPlan("--steps")
+			case p.Rain != nil && flags.exact:
+				return errNoPlan("--exact")
+			case p.Rain == nil && flags.steps.value == nil:
+				return errors.New("say how many moves with --steps")
+			}
+			ctx, stop := flags.start()
+			defer stop()
+			err = a.export(ctx, p, &flags)
+			if reason, spent := budget.SpentIn(ctx, err); spent {
+				a.note("gave up: %s", reason)
+				return exitGaveUp
+			}
+			return err
+		},
+	}
+	flags.input.register(command)
+	flags.register(command)
+	command.Flags().Var(&flags.steps, "steps", "the number of moves")
+	command.Flags().BoolVar(&flags.exact, "exact", false, "ask for exactly that many moves")
+	addChoice(command, &flags.format, "format", "the language of the formula", "dimacs", "smt2")
+	return command
+}
+
+func (a *app) export(ctx context.Context, p puzzle.Puzzle, f *exportFlags) error {
+	m, err := a.formula(ctx, p, f)
+	switch {
+	case err != nil:
+		return err
+	case f.format == "smt2":
+		return encode.SMTLIB(ctx, a.stdout, bridge.WrapModel(m))
+	}
+	return cnf.WriteDIMACS(ctx, a.stdout, m, int64(f.maxMemory))
+}
+
+func (a *app) formula(ctx context.Context, p puzzle.Puzzle, f *exportFlags) (*ir.Model, error) {
+	var system *ir.System
+	var err error
+	switch {
+	case p.Sort != nil:
+		system, err = openSystem(p.Sort.System())
+	case p.Jugs != nil:
+		system, err = openSystem(p.Jugs.System())
+	default:
+		m, _, err := p.Rain.Model(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return bridge.Model(m)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if bound := unroll.LowerBound(system); *f.steps.value < bound {
+		a.note("counting shows that no plan has fewer than %d moves, so the formula is just false", bound)
+	}
+	m, _, err := unroll.Formula(ctx, system, *f.steps.value, f.exact, int64(f.maxMemory))
+	return m, err
+}
+
+func openSystem[M comparable](system *model.System[M], err error) (*ir.System, error) {
+	if err != nil {
+		return nil, err
+	}
+	return bridge.System(system)
+}
