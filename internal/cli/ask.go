@@ -18,6 +18,7 @@ type askFlags struct {
 	allMoves bool
 
 	certificate certificateFlag
+	pictures    pictureFlags // registered by solve alone
 }
 
 func (a *app) addAskFlags(command *cobra.Command, f *askFlags) {
@@ -46,6 +47,9 @@ func (a *app) ask(f *askFlags, p puzzle.Puzzle, q engine.Question) (puzzle.Resul
 	late := a.certify(ctx, f.certificate, p, q, options, &result)
 	if late != nil && !errors.Is(late, exitGaveUp) {
 		return result, late
+	}
+	if err := f.pictures.write(p, result); err != nil {
+		return result, err
 	}
 	if a.json {
 		return result, cmp.Or(a.printJSON(result), late)

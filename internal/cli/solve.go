@@ -20,13 +20,16 @@ bottom first, with spaces between colours and - for an empty tube.`,
   decant solve level.txt --pour single --html plan.html
   decant solve pack.jsonl --level 12 --timeout 30s --json
   decant solve --jugs 3,5 --target 4`,
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			p, err := a.loadPuzzle(&flags.input, args)
 			if err != nil {
 				return err
 			}
 			if p.Rain != nil && maxSteps.value != nil {
 				return errNoPlan("--max-steps")
+			}
+			if err := flags.pictures.probe(command, args); err != nil {
+				return err
 			}
 			result, err := a.ask(&flags, p, engine.Question{Kind: engine.Solve, Steps: maxSteps.value})
 			if err != nil {
@@ -36,6 +39,7 @@ bottom first, with spaces between colours and - for an empty tube.`,
 		},
 	}
 	a.addAskFlags(command, &flags)
+	flags.pictures.register(command)
 	command.Flags().Var(&maxSteps, "max-steps", "ask only about plans of at most this many moves")
 	return command
 }

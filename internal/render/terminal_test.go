@@ -111,8 +111,8 @@ func TestEachStatusHasItsOwnWords(t *testing.T) {
 	}{
 		{puzzle.Result{Status: puzzle.Solved, Moves: plan.Moves, LowerBound: new(2)}, "Solved: 3 moves, not proved shortest. Any plan takes at least 2 moves."},
 		{puzzle.Result{Status: puzzle.Optimal}, "Optimal: 0 moves; the start already meets the goal."},
-		{puzzle.Result{Status: puzzle.NoneWithin}, "A longer plan may exist."},
-		{puzzle.Result{Status: puzzle.NoneExactly}, "Other lengths may have one."},
+		{puzzle.Result{Status: puzzle.NoneWithin}, "a longer one may exist."},
+		{puzzle.Result{Status: puzzle.NoneExactly}, "another length may have one."},
 		{puzzle.Result{Status: puzzle.Unsolvable, Reason: "5 is odd"}, "Unsolvable: 5 is odd."},
 		{puzzle.Result{Status: puzzle.Unknown, Reason: "time ran out", LowerBound: new(1)}, "Gave up: time ran out. The question is still open. Any plan takes at least 1 move."},
 		{puzzle.Result{Status: puzzle.Invalid, Reason: "no tubes"}, "Bad input: no tubes."},

@@ -140,9 +140,9 @@ func verdictOf(r puzzle.Result) verdict {
 		}
 		return verdict{"Solved", moves + "." + bound, "yes"}
 	case puzzle.NoneWithin:
-		return verdict{"None within the limit", or("no plan is that short") + ". A longer plan may exist.", "no"}
+		return verdict{"None within the limit", or("no plan is that short, but a longer one may exist") + ".", "no"}
 	case puzzle.NoneExactly:
-		return verdict{"None of that length", or("no plan has exactly that many moves") + ". Other lengths may have one.", "no"}
+		return verdict{"None of that length", or("no plan has exactly that many moves, but another length may have one") + ".", "no"}
 	case puzzle.Unsolvable:
 		return verdict{"Unsolvable", or("there is no plan of any length") + ".", "no"}
 	case puzzle.Invalid:
