@@ -42,9 +42,7 @@ func newBrowser(t *testing.T) browser {
 	if out, err := exec.Command("go", "build", "-C", root, "-o", decant, "./cmd/decant").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
+	ctx, cancel := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(chromium), chromedp.DisableGPU, chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium refuses to run its sandbox as root
@@ -84,6 +82,8 @@ func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 		b.Fatal(err)
 	}
 }
+
+func click(selector chromedp.CSS) chromedp.Action[chromedp.Void] { return chromedp.Click(selector) }
 
 // expect checks what a JavaScript expression gives, as a string.
 func (b browser) expect(expression, want string) {

@@ -1,12 +1,14 @@
 package browsertest
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -32,7 +34,9 @@ func TestPage(t *testing.T) {
 		{"rain", showsRain}, {"large map", showsALargeMap}, {"no plan", showsAPuzzleWithNoPlan}, {"text", keepsTextAsText},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			b := browser{t, b.ctx, b.decant}
+			ctx, cancel := context.WithTimeout(b.ctx, 2*time.Minute)
+			defer cancel()
+			b := browser{t, ctx, b.decant}
 			b.desktop()
 			test.run(b)
 		})
@@ -76,22 +80,22 @@ func stepsThroughTubes(b browser) {
 		made   int
 	}{
 		{chromedp.KeyEvent(kb.ArrowLeft), 39}, {chromedp.KeyEvent(kb.Home), 0}, {chromedp.KeyEvent(kb.ArrowLeft), 0},
-		{chromedp.KeyEvent(kb.End), 40}, {chromedp.Click("#back"), 39}, {chromedp.Click("#first"), 0}, {chromedp.Click("#next"), 1},
-		{chromedp.Click("#last"), 40}, {chromedp.Click("#moves li:nth-child(8) button"), 7},
+		{chromedp.KeyEvent(kb.End), 40}, {click("#back"), 39}, {click("#first"), 0}, {click("#next"), 1},
+		{click("#last"), 40}, {click("#moves li:nth-child(8) button"), 7},
 	} {
 		b.do(test.action)
 		b.expect(drawnTubes, positions[test.made])
 	}
 	b.expect(`document.querySelector("[aria-current]").innerText.split(".")[0]`, "8")
 	b.inspect("tubes")
-	b.do(chromedp.Click("#last"), chromedp.Click("#back"), chromedp.Click("#play"))
+	b.do(click("#last"), click("#back"), click("#play"))
 	b.expect(`new Promise(done => setInterval(() => document.getElementById("play").innerText === "Play" && done(`+progress+`), 50))`, "40 of 40 moves made.")
 }
 
 func worksOnAPhone(b browser) {
 	b.phone()
 	positions := openLevel200(b)
-	b.do(chromedp.Tap("#next"))
+	b.do(chromedp.Tap(chromedp.CSS("#next")))
 	b.expect(`new Promise(done => setInterval(() => `+progress+`[0] !== "0" && done(`+drawnTubes+`), 50))`, positions[1])
 	// The whole board and the buttons are on the first screen, and each button is large enough for a finger.
 	b.expect(`scrollY === 0 && document.getElementById("board").getBoundingClientRect().bottom <= document.getElementById("controls").getBoundingClientRect().top`, "true")
@@ -104,9 +108,9 @@ func stepsThroughJugs(b browser) {
 	b.solve(`{"capacities": [3, 5], "goal": {"any": 4}}`)
 	for _, amounts := range []string{"0,0", "0,5", "3,2", "0,2", "2,0", "2,5", "3,4"} {
 		b.expect(drawnJugs, amounts)
-		b.do(chromedp.Click("#next"))
+		b.do(click("#next"))
 	}
-	b.do(chromedp.Click("#back"))
+	b.do(click("#back"))
 	b.inspect("jugs")
 }
 
@@ -118,7 +122,7 @@ func seeksInALongPlan(b browser) {
 	b.expect(drawnJugs+`.includes("123455")`, "true")
 	b.do(chromedp.KeyEvent(kb.Home))
 	b.expect(drawnJugs, "0,0")
-	b.do(chromedp.Focus("#number"), chromedp.KeyEvent(kb.End+kb.Backspace+"500000"+kb.Enter))
+	b.do(chromedp.Focus(chromedp.CSS("#number")), chromedp.KeyEvent(kb.End+kb.Backspace+"500000"+kb.Enter))
 	b.expect(progress, "500000 of 876524 moves made.")
 	b.expect(`document.querySelectorAll("*").length < 1000`, "true")
 	b.inspect("long-plan-phone")
@@ -128,7 +132,7 @@ func showsRain(b browser) {
 	b.solve(`{"heights": [[5,4,5,6],[5,1,2,5],[5,5,5,3]]}`)
 	b.expect(shownCells, "5,4,5,6,5,1+3,2+2,5,5,5,5,3")
 	b.inspect("rain")
-	b.do(chromedp.Click("#back"))
+	b.do(click("#back"))
 	b.expect(shownCells, "5,4,5,6,5,1,2,5,5,5,5,3")
 }
 
