@@ -120,7 +120,7 @@ function jugBoard() {
     draw(next) {
       vessels.forEach(({ capacity, whole, glass, label }, i) => {
         glass.firstChild.style.height = amounts[i] ? `max(2px, ${(100 * amounts[i]) / capacity}%)` : "0";
-        label.replaceChildren(`jug ${i + 1}`, element("br", ""), element("b", "", amounts[i]), ` of ${capacity}`);
+        label.replaceChildren(`jug ${i + 1}`, element("br", ""), element("b", "", amounts[i]), element("br", ""), `of ${capacity}`);
         whole.setAttribute("aria-label", `Jug ${i + 1}, ${amounts[i]} of ${capacity}`);
       });
       markEnds(vessels, next);

@@ -23,7 +23,7 @@ func count(n int, noun string) string {
 // title returns the puzzle's name, or else its kind.
 func title(p puzzle.Puzzle) string {
 	switch {
-	case p.Name != "":
+	case p.Name != "" && p.Name != "stdin":
 		return shorten(p.Name, maxTitleWidth)
 	case p.Sort != nil:
 		return "Water sort"
