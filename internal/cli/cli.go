@@ -53,6 +53,9 @@ Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 gave up, 4 a backend failed.`
 		a.satCommand(),
 		a.backendsCommand(),
 		a.compareCommand(),
+		a.hintCommand(),
+		a.auditCommand(),
+		a.generateCommand(),
 		a.minizincCommand(),
 	)
 	return root

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 )
@@ -67,4 +68,10 @@ func (s *statusLine) stop() {
 	close(s.done)
 	s.wait.Wait()
 	s.aside(func() {})
+}
+
+func progressBar(done, total int) string {
+	const width = 30
+	filled := width * done / max(total, 1)
+	return fmt.Sprintf("[%-*s] %d of %d", width, strings.Repeat("#", filled), done, total)
 }

@@ -223,7 +223,7 @@ func (pic *picture) moves(p puzzle.Puzzle, moves []puzzle.Move) error {
 		return nil
 	}
 	list(steps[:summaryEnds])
-	pic.text(margin, pic.y+8, faintInk, "", "… "+count(len(moves)-len(steps), "more move")+" …")
+	pic.text(margin, pic.y+8, faintInk, "", "… "+Count(len(moves)-len(steps), "more move")+" …")
 	pic.y += lineHeight * 3 / 2
 	list(steps[summaryEnds:])
 	return nil

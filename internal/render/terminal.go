@@ -159,7 +159,7 @@ func (s *screen) moves(p puzzle.Puzzle, moves []puzzle.Move) error {
 	steps, err := shownSteps(p, moves, maxListedMoves)
 	for i, st := range steps {
 		if skipped := skippedBefore(steps, i); skipped > 0 {
-			s.line(s.faint("... " + count(skipped, "more move") + "; --all-moves lists them ..."))
+			s.line(s.faint("... " + Count(skipped, "more move") + "; --all-moves lists them ..."))
 		}
 		write(st)
 	}

@@ -125,7 +125,7 @@ func (t terrain) key(labelled bool) string {
 	case labelled:
 		return "A cell under water shows its height + the depth."
 	}
-	return "Under water: " + count(t.wet, "cell") + ", to a depth of " + strconv.Itoa(t.deepest) + " at most."
+	return "Under water: " + Count(t.wet, "cell") + ", to a depth of " + strconv.Itoa(t.deepest) + " at most."
 }
 
 // dataURL returns the map as a PNG image, a pixel a cell where that fits.

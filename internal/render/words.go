@@ -13,7 +13,8 @@ import (
 
 const maxTitleWidth = 60
 
-func count(n int, noun string) string {
+// Count writes a number of things, such as "1 move" or "1,024 moves".
+func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
@@ -45,7 +46,7 @@ func describe(p puzzle.Puzzle) string {
 	if t.cells() == 0 {
 		return "an empty map"
 	}
-	return fmt.Sprintf("%s of %s, heights %d to %d", count(t.rows, "row"), count(t.columns, "cell"), t.lowest, t.highest)
+	return fmt.Sprintf("%s of %s, heights %d to %d", Count(t.rows, "row"), Count(t.columns, "cell"), t.lowest, t.highest)
 }
 
 func describeSort(level *watersort.Puzzle) string {
@@ -55,7 +56,7 @@ func describeSort(level *watersort.Puzzle) string {
 	}
 	colours := slices.Concat(level.Tubes...)
 	slices.Sort(colours)
-	text := fmt.Sprintf("%s of capacity %s, %s", count(len(level.Tubes), "tube"), capacity, count(len(slices.Compact(colours)), "colour"))
+	text := fmt.Sprintf("%s of capacity %s, %s", Count(len(level.Tubes), "tube"), capacity, Count(len(slices.Compact(colours)), "colour"))
 	if level.Pour != watersort.Partial {
 		text += ", pour " + level.Pour.String()
 	}
@@ -66,12 +67,12 @@ func describeSort(level *watersort.Puzzle) string {
 }
 
 func describeJugs(p *jugs.Puzzle) string {
-	text := count(len(p.Capacities), "jug")
+	text := Count(len(p.Capacities), "jug")
 	if p.NoTap {
 		text += ", no tap"
 	}
 	if len(p.Forbid) > 0 {
-		text += ", " + count(len(p.Forbid), "forbidden state")
+		text += ", " + Count(len(p.Forbid), "forbidden state")
 	}
 	switch goal := p.Goal.(type) {
 	case jugs.Any:
@@ -114,14 +115,14 @@ func verdictOf(r puzzle.Result) verdict {
 	}
 	bound := ""
 	if r.LowerBound != nil && *r.LowerBound > 0 {
-		bound = " Any plan takes at least " + count(*r.LowerBound, "move") + "."
+		bound = " Any plan takes at least " + Count(*r.LowerBound, "move") + "."
 	}
-	moves := count(len(r.Moves), "move")
+	moves := Count(len(r.Moves), "move")
 	switch {
 	case r.HasPlan() && r.Water != nil && r.Status == puzzle.Optimal:
-		return verdict{"Optimal", "the map holds " + count(*r.Water, "unit") + " of water.", "yes"}
+		return verdict{"Optimal", "the map holds " + Count(*r.Water, "unit") + " of water.", "yes"}
 	case r.HasPlan() && r.Water != nil:
-		return verdict{"Solved", "the map holds at least " + count(*r.Water, "unit") + " of water.", "yes"}
+		return verdict{"Solved", "the map holds at least " + Count(*r.Water, "unit") + " of water.", "yes"}
 	case r.HasPlan() && len(r.Moves) == 0:
 		moves += "; the start already meets the goal"
 	}

@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decant/decant/internal/pack"
+	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/puzzlefile"
+	"github.com/decant/decant/internal/render"
+)
+
+// packFlags say how to solve many levels.
+type packFlags struct {
+	runFlags
+	jobs count
+}
+
+func (f *packFlags) register(command *cobra.Command) {
+	f.runFlags.register(command)
+	command.Flags().Var(&f.jobs, "jobs", "how many levels to solve at a time (default: one for each core)")
+}
+
+func (f *packFlags) solver() (*pack.Solver, error) {
+	options, err := f.options()
+	jobs := f.jobs.or(runtime.GOMAXPROCS(0))
+	if err == nil && jobs == 0 {
+		err = errors.New("--jobs must be at least 1")
+	}
+	return &pack.Solver{Options: options, Jobs: jobs}, err
+}
+
+func (a *app) auditCommand() *cobra.Command {
+	var read readFlags
+	var flags packFlags
+	var shardText string
+	command := &cobra.Command{
+		Use:   "audit PACK",
+		Short: "Check every level of a pack: valid, solvable, right par, not a duplicate",
+		Long: `Solve every level of a pack, and report those that are mistyped, unsolvable, have a wrong par,
+or repeat an earlier level up to tube order and colour names.
+
+PACK is JSON Lines, a JSON array or "levels" key, a folder, or - for standard input.
+The timeout is for each level. Exit 0: nothing wrong; 1: a fault; 3: no fault, but a level is undecided.`,
+		Example: `  decant audit levels/
+  decant audit pack.jsonl --timeout 10s --json > findings.jsonl
+  parallel decant audit pack.jsonl --json --shard {}/8 ::: {1..8}`,
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("give one pack: a file, a folder, or - for standard input")
+			}
+			shard, err := parseShard(shardText)
+			if err != nil {
+				return err
+			}
+			levels, err := a.loadPack(&read, args[0])
+			if err != nil {
+				return err
+			}
+			if !slices.ContainsFunc(levels, func(level puzzlefile.Level) bool { return level.Puzzle.Rain == nil }) {
+				return errNoPlan(command.Name())
+			}
+			return a.audit(&flags, levels, shard)
+		},
+	}
+	read.register(command)
+	flags.register(command)
+	a.addJSONFlag(command)
+	command.Flags().Lookup("timeout").Usage = "give up on a level after this long, such as 30s or 5m"
+	command.Flags().StringVar(&shardText, "shard", "1/1", "with `I/N`, audit only levels I, I+N, I+2N and so on")
+	return command
+}
+
+func parseShard(text string) (pack.Shard, error) {
+	i, n, _ := strings.Cut(text, "/")
+	number, numberErr := strconv.Atoi(i)
+	count, countErr := strconv.Atoi(n)
+	if numberErr != nil || countErr != nil || number < 1 || number > count {
+		return pack.Shard{}, fmt.Errorf("--shard %q: give I/N with I from 1 to N, such as 2/8", text)
+	}
+	return pack.Shard{Number: number, Count: count}, nil
+}
+
+func (a *app) audit(flags *packFlags, levels []puzzlefile.Level, shard pack.Shard) error {
+	solver, err := flags.solver()
+	if err != nil {
+		return err
+	}
+	solver.Limit = flags.withTimeout
+	ctx, stop := interruptible()
+	defer stop()
+	ctx, stopGuard := guardMemory(ctx, int64(flags.maxMemory))
+	defer stopGuard()
+
+	total, counts := shard.Size(len(levels)), tally{}
+	status := a.startStatus(progressBar(0, total))
+	for finding := range solver.Audit(ctx, levels, shard) {
+		counts.add(finding)
+		status.set("%s", progressBar(counts.levels, total))
+		if status.aside(func() { err = a.printFinding(finding) }); err != nil {
+			break
+		}
+	}
+	status.stop()
+	if a.json {
+		a.note("%v", counts)
+	} else if err == nil {
+		_, err = fmt.Fprintf(a.stdout, "\n%v\n", counts)
+	}
+	if err != nil {
+		return err
+	}
+	return counts.exit()
+}
+
+func (a *app) printFinding(f pack.Finding) error {
+	for _, note := range f.Notes {
+		a.note("%s", note)
+	}
+	if a.json {
+		return a.printJSON(f)
+	}
+	mark, remarks := "ok", []string{string(f.Status)}
+	switch {
+	case f.Faulty() || f.Status == puzzle.Failed:
+		mark = "FAULT"
+	case f.Undecided():
+		mark = "?"
+	}
+	if f.HasPlan() {
+		remarks[0] += " in " + render.Count(*f.Length, "move")
+	}
+	if f.Reason != "" {
+		remarks[0] += ": " + f.Reason
+	}
+	if f.HasWrongPar() {
+		remarks = append(remarks, fmt.Sprintf("its par of %d is wrong", *f.Par))
+	}
+	if f.WrongExpect {
+		remarks = append(remarks, `its "expect" is wrong`)
+	}
+	if f.DuplicateOf != "" {
+		remarks = append(remarks, "a duplicate of "+f.DuplicateOf)
+	}
+	_, err := fmt.Fprintf(a.stdout, "%-5s  %s: %s\n", mark, render.Clean(f.Name), render.Clean(strings.Join(remarks, "; ")))
+	return err
+}

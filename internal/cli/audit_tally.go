@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/decant/decant/internal/pack"
+	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/render"
+)
+
+// A tally sums up an audit. A level may count under several faults.
+type tally struct {
+	levels, fine, faulty, undecided, failed                int
+	invalid, unsolvable, wrongPar, wrongExpect, duplicates int
+}
+
+func (t *tally) add(f pack.Finding) {
+	t.levels++
+	failed := f.Status == puzzle.Failed
+	for counter, applies := range map[*int]bool{
+		&t.fine: !f.Faulty() && !f.Undecided() && !failed, &t.faulty: f.Faulty(), &t.undecided: f.Undecided(), &t.failed: failed,
+		&t.invalid: f.Status == puzzle.Invalid, &t.unsolvable: f.Status == puzzle.Unsolvable,
+		&t.wrongPar: f.HasWrongPar(), &t.wrongExpect: f.WrongExpect, &t.duplicates: f.DuplicateOf != "",
+	} {
+		if applies {
+			*counter++
+		}
+	}
+}
+
+func (t tally) String() string {
+	parts := []string{fmt.Sprint(t.fine, " ok")}
+	for _, part := range []struct {
+		count int
+		what  string
+	}{
+		{t.invalid, "invalid"}, {t.unsolvable, "unsolvable"}, {t.wrongPar, "with a wrong par"}, {t.wrongExpect, `with a wrong "expect"`},
+		{t.duplicates, "duplicated"}, {t.undecided, "undecided"}, {t.failed, "failed"},
+	} {
+		if part.count > 0 {
+			parts = append(parts, fmt.Sprint(part.count, " ", part.what))
+		}
+	}
+	return render.Count(t.levels, "level") + ": " + strings.Join(parts, ", ")
+}
+
+func (t tally) exit() exitCode {
+	switch {
+	case t.failed > 0:
+		return exitFailed
+	case t.faulty > 0:
+		return exitNo
+	case t.undecided > 0:
+		return exitGaveUp
+	}
+	return exitYes
+}

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decant/decant/internal/engine"
+	"github.com/decant/decant/internal/pack"
+	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/puzzlefile"
+	"github.com/decant/decant/internal/render"
+	"github.com/decant/decant/puzzles/watersort"
+)
+
+// patience is how long generate tries for each level when there is no --timeout.
+const patience = 10 * time.Second
+
+type generateFlags struct {
+	packFlags
+	recipe     pack.Recipe
+	count      int
+	pour, goal string
+}
+
+func (a *app) generateCommand() *cobra.Command {
+	f := generateFlags{pour: watersort.Partial.String(), goal: watersort.Full.String()}
+	command := &cobra.Command{
+		Use:   "generate",
+		Short: "Make new water sort levels, each with its proved optimum",
+		Long: `Make distinct solvable levels, each with its proved optimum as its par. The same flags give the same levels.
+
+The output is a pack in JSON Lines; on a terminal, without --json, the levels are drawn instead.
+If no level turns up for 10 seconds it gives up, with exit 3; with --timeout it tries until then.`,
+		Example: `  decant generate --colours 7 --count 100 --seed 42 > pack.jsonl
+  decant generate --colours 12 --min-moves 41 --seed 7`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if err := f.settle(); err != nil {
+				return err
+			}
+			return a.generate(&f)
+		},
+	}
+	flags := command.Flags()
+	flags.IntVar(&f.recipe.Colours, "colours", 12, "how many colours, a tubeful of each")
+	flags.IntVar(&f.recipe.Colours, "colors", 12, "the same as --colours")
+	flags.IntVar(&f.recipe.Capacity, "capacity", 4, "how many units a tube holds")
+	flags.IntVar(&f.recipe.Empty, "empty", 2, "how many empty tubes")
+	flags.IntVar(&f.count, "count", 1, "how many levels")
+	flags.Uint64Var(&f.recipe.Seed, "seed", 1, "another seed gives other levels")
+	flags.IntVar(&f.recipe.MinMoves, "min-moves", 1, "keep only levels whose par is at least this")
+	addRuleFlags(command, &f.pour, &f.goal)
+	f.register(command)
+	a.addJSONFlag(command)
+	return command
+}
+
+// settle checks the flags and completes the recipe.
+func (f *generateFlags) settle() error {
+	r := &f.recipe
+	const maxTubes, maxCapacity = 256, 64
+	switch {
+	case r.Colours < 2 || r.Capacity < 2:
+		return errors.New("--colours and --capacity must be at least 2, or every level is sorted already")
+	case r.Empty < 1:
+		return errors.New("--empty must be at least 1, or no move is possible")
+	case r.Colours > maxTubes-r.Empty:
+		return fmt.Errorf("--colours and --empty together are over the limit of %d tubes", maxTubes)
+	case r.Capacity > maxCapacity:
+		return fmt.Errorf("--capacity %d is over the limit of %d", r.Capacity, maxCapacity)
+	case f.count < 1 || r.MinMoves < 0:
+		return errors.New("--count must be at least 1, and --min-moves cannot be negative")
+	case f.engine == engine.DFS:
+		return errors.New("--engine dfs does not find shortest plans, so it cannot set a par")
+	}
+	for r.Pour.String() != f.pour {
+		r.Pour++
+	}
+	for r.Goal.String() != f.goal {
+		r.Goal++
+	}
+	if r.MinMoves = max(r.MinMoves, 1); f.timeout == 0 {
+		r.Patience = patience
+	}
+	return nil
+}
+
+func (a *app) generate(f *generateFlags) error {
+	solver, err := f.solver()
+	if err != nil {
+		return err
+	}
+	ctx, stop := f.start()
+	defer stop()
+	made, status := 0, a.startStatus(progressBar(0, f.count))
+	defer status.stop()
+	for level, err := range solver.Generate(ctx, f.recipe) {
+		if _, gaveUp := errors.AsType[*pack.GaveUpError](err); gaveUp {
+			// Standard output stays a pack that can be used, so the reason does not go there.
+			status.aside(func() { a.note("gave up after %d of %s: %v", made, render.Count(f.count, "level"), err) })
+			return exitGaveUp
+		}
+		if err != nil {
+			return failure{err}
+		}
+		status.aside(func() { err = a.printLevel(level) })
+		if made++; err != nil || made == f.count {
+			return err
+		}
+		status.set("%s", progressBar(made, f.count))
+	}
+	return nil
+}
+
+func (a *app) printLevel(level puzzle.Puzzle) error {
+	if _, isTerminal := terminalWidth(a.stdout); isTerminal && !a.json {
+		level.Name += fmt.Sprintf(" (par %d)", *level.Par)
+		return render.NewTerminal(a.stdout).Board(a.stdout, level)
+	}
+	line, err := puzzlefile.Marshal(level)
+	if err == nil {
+		_, err = fmt.Fprintf(a.stdout, "%s\n", line)
+	}
+	return err
+}
