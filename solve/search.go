@@ -63,7 +63,7 @@ func (r *run) search(ctx context.Context, system *ir.System, q question, algorit
 		plan.Status, plan.Reason = q.none(), fmt.Sprintf("no reachable state meets the goal; there are %d", found.States)
 	case found.Outcome == search.NoneWithin:
 		plan.Status = q.none()
-	case q.shortest && algorithm != search.DFS:
+	case q.shortest && algorithm.FindsShortest():
 		plan.Status = Optimal
 	default:
 		plan.Status = Solved

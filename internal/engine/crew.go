@@ -23,12 +23,21 @@ const (
 	// relaxationCharge is low because a level is never easier than its relaxation, so little is lost on a solvable one.
 	relaxationCharge = 1
 	usualCharge      = 4
+	beamCharge       = 8
 	// jugScoutCharge is high because the bound for jugs gives a depth-first search little to go by.
 	jugScoutCharge = 32
 )
 
-// A crew is searches of one puzzle that take turns on one goroutine: the main one, perhaps a depth-first scout,
-// and for water sort the border relaxation, which ends on large unsolvable levels where the others would not.
+// A beam starts narrow, and each time it ends a wider one follows, until one has taken a small share of the memory.
+const (
+	firstBeamWidth = 8
+	beamGrowth     = 3
+	smallShare      = 16 // a divisor of the budget
+)
+
+// A crew is searches of one puzzle that take turns on one goroutine. Beside the main one there may be scouts: a
+// depth-first search for some plan, and beams for ever shorter ones. For water sort there is the border relaxation,
+// which ends on large unsolvable levels where the others would not.
 type crew struct {
 	searcher
 	question Question
@@ -37,11 +46,15 @@ type crew struct {
 
 	states     int64
 	lowerBound int
+	wanted     *int // the most moves of a plan that is still of use; nil for any number
+	hasPlan    bool
+	garbage    int64 // bytes
 }
 
 type member struct {
 	*search.Search
 	algorithm search.Algorithm
+	width     int
 	relaxed   bool
 	charge    int64
 	charged   int64
@@ -49,23 +62,34 @@ type member struct {
 }
 
 func (s searcher) newCrew(q Question) *crew {
-	c := &crew{searcher: s, question: q, space: tuned.New(s.puzzle, tuned.Quick)}
-	join := func(m member, space search.Space, steps *int) {
-		m.Search = search.New(space, search.Options{Algorithm: m.algorithm, MaxSteps: steps, Memory: s.memory})
-		c.members = append(c.members, &m)
-	}
-	join(member{algorithm: s.algorithm, charge: usualCharge, charged: -soloWork * usualCharge}, c.space, q.Steps)
+	c := &crew{searcher: s, question: q, space: tuned.New(s.puzzle, tuned.Quick), wanted: q.Steps}
+	c.join(member{algorithm: s.algorithm, charge: usualCharge, charged: -soloWork * usualCharge})
+	level := s.puzzle.Sort
 	if s.scout && s.algorithm != search.DFS {
 		scout := member{algorithm: search.DFS, charge: usualCharge}
-		if s.puzzle.Jugs != nil {
+		if level == nil {
 			scout.charge = jugScoutCharge
 		}
-		join(scout, c.space, q.Steps)
+		c.join(scout)
 	}
-	if level := s.puzzle.Sort; level != nil {
-		join(member{algorithm: search.DFS, relaxed: true, charge: relaxationCharge}, tuned.NewBorders(*level), nil)
+	if s.scout && level != nil {
+		c.join(member{algorithm: search.Beam, width: firstBeamWidth, charge: beamCharge})
+	}
+	if level != nil {
+		c.join(member{algorithm: search.DFS, relaxed: true, charge: relaxationCharge})
 	}
 	return c
+}
+
+func (c *crew) join(m member) {
+	options := search.Options{Algorithm: m.algorithm, Width: m.width, Memory: c.memory}
+	if m.relaxed {
+		m.Search = search.New(tuned.NewBorders(*c.puzzle.Sort), options)
+	} else {
+		options.MaxSteps = c.wanted
+		m.Search = search.New(c.space, options)
+	}
+	c.members = append(c.members, &m)
 }
 
 // work gives turns until there is an answer, or no member is left that could find one.
@@ -73,6 +97,10 @@ func (c *crew) work(ctx context.Context) (puzzle.Result, error) {
 	defer c.dismiss(func(*member) bool { return true })
 	var spent error
 	for len(c.members) > 0 {
+		if c.garbage > c.memory.Limit()/smallShare {
+			c.garbage = 0
+			runtime.GC() // what members have given back to the budget is only really free after this
+		}
 		m := slices.MinFunc(c.members, func(a, b *member) int { return cmp.Compare(a.charged, b.charged) })
 		found, err := c.turn(ctx, m)
 		switch {
@@ -81,22 +109,44 @@ func (c *crew) work(ctx context.Context) (puzzle.Result, error) {
 		case err != nil:
 			spent = err
 			c.dismiss(func(other *member) bool { return other == m })
-			runtime.GC() // its part of the budget is only really free after this
 		case found.Outcome == search.Open:
+		case found.Outcome == search.Abandoned, found.Outcome == search.Found && m.relaxed:
+			c.relieve(m)
+		case found.Outcome != search.Found && c.hasPlan:
+			// Nothing beats the plan in hand, and this lower bound says so.
+			c.post(c.result(m.algorithm))
+			c.dismiss(func(other *member) bool { return other == m })
 		case found.Outcome != search.Found:
 			return c.refutation(m, found), nil
-		case m.relaxed:
-			c.dismiss(func(other *member) bool { return other == m })
 		default:
 			plan, err := c.plan(ctx, m, found)
 			if !plan.HasPlan() || m.algorithm == c.algorithm || c.question.Kind != Solve {
 				return plan, err
 			}
-			c.post(plan)
-			c.dismiss(func(other *member) bool { return other == m || other.relaxed })
+			c.keep(plan)
+			c.relieve(m)
 		}
 	}
 	return giveUp(ctx, c.result(c.algorithm), spent)
+}
+
+// keep posts a scout's plan, and lets go the members whose only use was to learn whether there is one.
+func (c *crew) keep(plan puzzle.Result) {
+	c.post(plan)
+	if shorter := len(plan.Moves) - 1; c.wanted == nil || shorter < *c.wanted {
+		c.wanted = &shorter
+	}
+	c.hasPlan = true
+	c.dismiss(func(m *member) bool { return m.algorithm == search.DFS })
+}
+
+// relieve lets a member go that has ended. A wider beam may take the place of a beam.
+func (c *crew) relieve(m *member) {
+	widen := m.algorithm == search.Beam && m.Bytes() < c.memory.Limit()/smallShare
+	c.dismiss(func(other *member) bool { return other == m })
+	if widen {
+		c.join(member{algorithm: search.Beam, width: m.width * beamGrowth, charge: m.charge, charged: m.charged})
+	}
 }
 
 func (c *crew) turn(ctx context.Context, m *member) (search.Result, error) {
@@ -117,6 +167,7 @@ func (c *crew) dismiss(leaves func(*member) bool) {
 		if !leaves(m) {
 			return false
 		}
+		c.garbage += m.Bytes()
 		m.Close()
 		return true
 	})
@@ -133,7 +184,7 @@ func (c *crew) plan(ctx context.Context, m *member, found search.Result) (puzzle
 		return giveUp(ctx, result, err)
 	}
 	result.Status, result.Moves = puzzle.Solved, moves
-	if c.question.Kind == Solve && m.algorithm != search.DFS {
+	if c.question.Kind == Solve && m.algorithm.FindsShortest() {
 		result.Status = puzzle.Optimal
 	}
 	return result, nil

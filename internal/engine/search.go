@@ -14,7 +14,7 @@ import (
 type searcher struct {
 	puzzle    puzzle.Puzzle
 	algorithm search.Algorithm
-	scout     bool // also look depth first, to have some plan early
+	scout     bool // also look for plans in quicker ways, to have a good one in hand early
 	memory    *search.Memory
 	post      func(puzzle.Result) // is told of lower bounds, and of a plan that is not yet the answer
 }
@@ -70,8 +70,8 @@ func (s searcher) exactly(ctx context.Context, steps int) (puzzle.Result, error)
 	if !result.HasPlan() || len(result.Moves) == steps {
 		return result, err
 	}
-	if result.Engine == string(DFS) {
-		s.algorithm = search.DFS
+	if result.Engine != s.algorithm.String() { // a scout was first, so a shortest plan is out of easy reach
+		s.algorithm, result.Engine = search.DFS, string(DFS)
 	}
 	space := tuned.New(s.puzzle, tuned.Plain)
 	exact, err := search.Exactly(ctx, space, steps, search.Options{Algorithm: s.algorithm, Memory: s.memory})

@@ -2,11 +2,15 @@ package engine
 
 import (
 	"context"
+	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/puzzlefile"
+	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/internal/search"
 )
 
 func loadLevels(t testing.TB, pack string) []puzzlefile.Level {
@@ -70,6 +74,33 @@ func TestSearchOutOfMemory(t *testing.T) {
 		}
 		if bound := *r.LowerBound; bound < 1 || bound > 65 || name != BFS && bound < 64 {
 			t.Errorf("%s: the lower bound is %d", name, bound)
+		}
+	}
+}
+
+// TestScoutsAlone keeps the main search from ever having a turn, since on small levels it would always be first.
+func TestScoutsAlone(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	puzzles := []puzzle.Puzzle{loadLevel(t, "game-size", "game-1"), loadLevel(t, "game-size", "game-22")}
+	for range 200 {
+		puzzles = append(puzzles, puzzletest.Sort(random))
+	}
+	for _, p := range puzzles {
+		for _, q := range []Question{{Solve, nil}, {Solve, new(random.IntN(12))}, {Within, new(random.IntN(12))}} {
+			want, err := Run(t.Context(), p, q, Options{Engine: BFS})
+			if err != nil {
+				t.Fatal(err)
+			}
+			r := newRace(q, nil)
+			r.run(t.Context(), func(ctx context.Context, post func(puzzle.Result)) (puzzle.Result, error) {
+				c := searcher{puzzle: p, algorithm: search.AStar, scout: true, memory: search.NewMemory(0), post: post}.newCrew(q)
+				c.members[0].charged = math.MaxInt64
+				return c.work(ctx)
+			}, nil, 0)
+			got, err := r.result()
+			if err != nil || got.Status != want.Status || got.HasPlan() && (got.Engine == string(AStar) || q.Kind == Solve && len(got.Moves) != len(want.Moves)) {
+				t.Fatalf("%+v, question %d: %+v, %v; want %+v", p.Sort, q.Kind, got, err, want)
+			}
 		}
 	}
 }

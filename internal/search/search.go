@@ -15,15 +15,20 @@ const (
 	BFS   Algorithm = iota // finds a shortest plan, and never looks at the bound
 	DFS                    // finds some plan, trying first the move that leaves the lowest bound
 	AStar                  // finds a shortest plan, guided by the bound
+	Beam                   // finds some plan, often a short one, by expanding only the Width states of each depth with the lowest bounds
 )
 
 // String returns the algorithm's name as an engine.
-func (a Algorithm) String() string { return [...]string{"bfs", "dfs", "astar"}[a] }
+func (a Algorithm) String() string { return [...]string{"bfs", "dfs", "astar", "beam"}[a] }
+
+// FindsShortest reports whether the algorithm's plans are always shortest.
+func (a Algorithm) FindsShortest() bool { return a == BFS || a == AStar }
 
 // Options configure a search.
 type Options struct {
 	Algorithm Algorithm
 	MaxSteps  *int         // look only for plans of at most so many moves
+	Width     int          // of Beam
 	Memory    *Memory      // nil means a default budget of its own
 	Progress  func(Result) // called when the lower bound rises, and now and then between
 }
@@ -37,6 +42,7 @@ const (
 	Found                     // there is a plan
 	NoneWithin                // no plan has the length asked for; nothing is known of others
 	Exhausted                 // there is no plan at all
+	Abandoned                 // Beam has left states out and found no plan, which shows nothing
 )
 
 // A Result is the state of a search.
@@ -69,15 +75,16 @@ type Search struct {
 	account account
 
 	seen     table
-	waiting  frontier // of DFS and A*
+	waiting  frontier // of all but BFS
 	next     int      // BFS expands states in the order of their numbers
-	children []entry  // of the state that DFS is expanding
+	children []entry  // for DFS, of the state being expanded; for Beam, what is left of this depth
 	expanded int
 
 	outcome    Outcome
 	goal       int
 	lowerBound int
 	cut        bool // the limit kept some state out, so running dry does not show that there is no plan
+	dropped    bool // Beam left some state out
 	err        error
 }
 
@@ -93,6 +100,9 @@ func New(space Space, options Options) *Search {
 	s.waiting.width = 1
 	return s
 }
+
+// Bytes returns how much of the budget the search holds.
+func (s *Search) Bytes() int64 { return s.account.held }
 
 // Close gives the search's memory back to its budget. The search must not be used afterwards.
 func (s *Search) Close() {
@@ -174,81 +184,13 @@ func (s *Search) reach(ctx context.Context, state State, parent, depth int) erro
 		return s.waiting.pushHeap(&s.account, entry{uint32(depth + bound), uint32(depth), uint32(id)})
 	case bound == 0 && s.space.Goal(state):
 		s.outcome, s.goal = Found, id
+	case algorithm == Beam:
+		// All have one depth, so the hash takes its place: ties fall at random, and the beam stays varied.
+		return s.waiting.pushHeap(&s.account, entry{uint32(bound), uint32(place.tag), uint32(id)})
 	case algorithm == DFS:
 		s.children = append(s.children, entry{uint32(bound), uint32(depth), uint32(id)})
 	}
 	return nil
-}
-
-// choose returns the state to expand next, or ends the search.
-func (s *Search) choose() (id int, ok bool) {
-	switch s.options.Algorithm {
-	case BFS:
-		id, ok = s.chooseOldest()
-	case DFS:
-		id, ok = s.chooseNewest()
-	case AStar:
-		id, ok = s.chooseBest()
-	}
-	if !ok && s.outcome == Open && s.err == nil {
-		s.outcome = Exhausted
-		if s.cut {
-			s.outcome = NoneWithin
-		}
-		if s.limit < math.MaxInt {
-			s.lowerBound = max(s.lowerBound, s.limit+1)
-		}
-	}
-	return id, ok
-}
-
-func (s *Search) chooseOldest() (int, bool) {
-	if s.next == s.seen.len() {
-		return 0, false
-	}
-	// Every state this deep has been seen, and none was a goal.
-	_, depth := s.seen.link(s.next)
-	s.lowerBound = depth + 1
-	s.next++
-	return s.next - 1, true
-}
-
-func (s *Search) chooseNewest() (int, bool) {
-	slices.SortStableFunc(s.children, func(a, b entry) int { return int(b.priority) - int(a.priority) })
-	for _, child := range s.children {
-		if s.err = s.waiting.push(&s.account, child); s.err != nil {
-			return 0, false
-		}
-	}
-	s.children = s.children[:0]
-	for s.waiting.len > 0 {
-		if e := s.waiting.pop(); !s.stale(e) {
-			return int(e.id), true
-		}
-	}
-	return 0, false
-}
-
-func (s *Search) chooseBest() (int, bool) {
-	for s.waiting.len > 0 {
-		e := s.waiting.popHeap()
-		if s.stale(e) {
-			continue
-		}
-		// Some state of a shortest plan always waits at its true depth, so the least priority is a lower bound.
-		s.lowerBound = max(s.lowerBound, int(e.priority))
-		if e.priority == e.depth && s.space.Goal(s.seen.state(int(e.id))) {
-			s.outcome, s.goal = Found, int(e.id)
-			break
-		}
-		return int(e.id), true
-	}
-	return 0, false
-}
-
-func (s *Search) stale(e entry) bool {
-	_, depth := s.seen.link(int(e.id))
-	return depth < int(e.depth)
 }
 
 func (s *Search) result() Result {

@@ -114,6 +114,29 @@ func TestVerdictsOnRandomGraphs(t *testing.T) {
 	}
 }
 
+func TestBeamSaysNoOnlyIfItDroppedNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	outcomes := map[Outcome]int{}
+	for range 1500 {
+		g, limit, width := randomGraph(random), random.IntN(10), []int{1, 2, 100}[random.IntN(3)]
+		shortest := g.distance(0)
+		result, err := Run(t.Context(), g, Options{Algorithm: Beam, Width: width, MaxSteps: &limit})
+		outcomes[result.Outcome]++
+		right := map[Outcome]bool{
+			Found: len(result.Path)-1 <= limit, NoneWithin: shortest > limit, Exhausted: shortest == Dead, Abandoned: width < 100,
+		}
+		if err != nil || !right[result.Outcome] || result.LowerBound > shortest {
+			t.Fatalf("width %d on %v within %d: %+v, %v; the shortest plan has %d moves", width, g, limit, result, err, shortest)
+		}
+		if result.Outcome == Found {
+			g.checkPath(t, result.Path)
+		}
+	}
+	if len(outcomes) != 4 {
+		t.Errorf("not every outcome came up: %v", outcomes)
+	}
+}
+
 func TestExactlyOnRandomGraphs(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for range 1500 {

@@ -1,4 +1,4 @@
-// Package search finds plans by visiting states: breadth first, depth first, or by A*.
+// Package search finds plans by visiting states: breadth first, depth first, by A*, or in a beam.
 // It knows no puzzle. A puzzle is a [Space], which packs each state into a few words.
 package search
 

@@ -1,0 +1,104 @@
+package search
+
+import (
+	"math"
+	"slices"
+)
+
+// choose returns the state to expand next, or ends the search.
+func (s *Search) choose() (id int, ok bool) {
+	switch s.options.Algorithm {
+	case BFS:
+		id, ok = s.chooseOldest()
+	case DFS:
+		id, ok = s.chooseNewest()
+	case AStar:
+		id, ok = s.chooseBest()
+	case Beam:
+		id, ok = s.chooseInBeam()
+	}
+	if !ok && s.outcome == Open && s.err == nil {
+		s.runDry()
+	}
+	return id, ok
+}
+
+func (s *Search) runDry() {
+	switch {
+	case s.dropped:
+		s.outcome = Abandoned
+		return
+	case s.cut:
+		s.outcome = NoneWithin
+	default:
+		s.outcome = Exhausted
+	}
+	if s.limit < math.MaxInt {
+		s.lowerBound = max(s.lowerBound, s.limit+1)
+	}
+}
+
+func (s *Search) chooseOldest() (int, bool) {
+	if s.next == s.seen.len() {
+		return 0, false
+	}
+	// Every state this deep has been seen, and none was a goal.
+	_, depth := s.seen.link(s.next)
+	s.lowerBound = depth + 1
+	s.next++
+	return s.next - 1, true
+}
+
+func (s *Search) chooseNewest() (int, bool) {
+	slices.SortStableFunc(s.children, func(a, b entry) int { return int(b.priority) - int(a.priority) })
+	for _, child := range s.children {
+		if s.err = s.waiting.push(&s.account, child); s.err != nil {
+			return 0, false
+		}
+	}
+	s.children = s.children[:0]
+	for s.waiting.len > 0 {
+		if e := s.waiting.pop(); !s.stale(e) {
+			return int(e.id), true
+		}
+	}
+	return 0, false
+}
+
+func (s *Search) chooseBest() (int, bool) {
+	for s.waiting.len > 0 {
+		e := s.waiting.popHeap()
+		if s.stale(e) {
+			continue
+		}
+		// Some state of a shortest plan always waits at its true depth, so the least priority is a lower bound.
+		s.lowerBound = max(s.lowerBound, int(e.priority))
+		if e.priority == e.depth && s.space.Goal(s.seen.state(int(e.id))) {
+			s.outcome, s.goal = Found, int(e.id)
+			break
+		}
+		return int(e.id), true
+	}
+	return 0, false
+}
+
+func (s *Search) chooseInBeam() (int, bool) {
+	if len(s.children) == 0 {
+		for range min(s.waiting.len, s.options.Width) {
+			s.children = append(s.children, s.waiting.popHeap())
+		}
+		s.dropped, s.waiting.len = s.dropped || s.waiting.len > 0, 0
+	}
+	last := len(s.children) - 1
+	if last < 0 {
+		return 0, false
+	}
+	id := s.children[last].id
+	s.children = s.children[:last]
+	return int(id), true
+}
+
+func (s *Search) stale(e entry) bool {
+	_, depth := s.seen.link(int(e.id))
+	return depth < int(e.depth)
+}
