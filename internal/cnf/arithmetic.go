@@ -22,7 +22,7 @@ func (e *Encoder) newWord(r ir.Ref) word {
 	lo, hi := e.g.Bounds(r)
 	switch op, args := e.g.Op(r), e.g.Args(r); {
 	case lo == hi:
-		return constantWord(lo)
+		return appendConstant(nil, lo)
 	case e.g.IsBool(r):
 		return word{e.exact(r), no}
 	case op == ir.OpVar:
@@ -139,6 +139,9 @@ func (e *Encoder) reduce(h *heap, lo, hi int) word {
 
 // addTerms returns k + Σ coefs[i]·args[i].
 func (e *Encoder) addTerms(args []ir.Ref, coefs []int, k int) word {
+	if len(args) == 1 && coefs[0] == 1 && k == 0 {
+		return e.word(args[0])
+	}
 	lo, hi := k, k
 	for i, arg := range args {
 		argLo, argHi := e.g.Bounds(arg)
@@ -162,7 +165,7 @@ func (e *Encoder) addTerms(args []ir.Ref, coefs []int, k int) word {
 func (e *Encoder) requireAdded(prefix []Lit, linear ir.Ref, rel relation, k int) {
 	args, coefs := e.g.Args(linear), e.g.Data(linear)
 	if len(args) > 3 || k != 0 && k != -1 && e.node(linear).uses > 2 || slices.Min(coefs) > 0 {
-		e.requireWords(prefix, e.word(linear), rel, constantWord(k))
+		e.requireWordBound(prefix, e.word(linear), rel, k)
 		return
 	}
 	var sideArgs [2][]ir.Ref

@@ -55,7 +55,7 @@ func (e *Encoder) expandClaim(prefix []Lit, c claim) {
 	x, self := c.x, view{c.x, 1, 0}
 	switch {
 	case x.kind == kindCircuit:
-		e.requireWords(prefix, e.word(x.ref), c.rel, constantWord(c.k))
+		e.requireWordBound(prefix, e.word(x.ref), c.rel, c.k)
 	case x.kind == kindSum:
 		e.requirePair(prefix, x.operands[0], x.operands[1], c.rel, c.k, false)
 	case x.kind == kindChoice:

@@ -41,9 +41,6 @@ const (
 	bytesPerNode     = 100
 )
 
-// pollInterval is the work, in clauses and nodes, between two looks at the context and the memory budget.
-const pollInterval = 1 << 10
-
 // An Encoder encodes Booleans of one graph, which it only reads, and which may grow between calls.
 // It can be used again after Literals was cancelled, but after no other error.
 type Encoder struct {
@@ -68,7 +65,8 @@ type Encoder struct {
 	pending []definition // those from next on are promised but not yet emitted
 	next    int
 
-	prefix, clause []Lit // scratch
+	clause        []Lit // scratch
+	prefix, spare []Lit // empty, with room for a prefix; spare is for use while the other is
 
 	variables, clauses, literals int64
 	work, nextPoll               int64
@@ -82,7 +80,7 @@ func New(sink Sink, opts Options) *Encoder {
 		lowered: map[ir.Ref]ir.Ref{}, views: map[ir.Ref]view{}, words: map[ir.Ref]word{},
 		sums: map[[2]view]*integer{}, circuits: map[circuit]Lit{},
 		zero:   newInteger(kindConstant, ir.Range(0, 0)),
-		prefix: make([]Lit, 0, 1<<10), variables: 1, clauses: 1,
+		prefix: make([]Lit, 0, 1<<10), spare: make([]Lit, 0, 2*longestWord), variables: 1, clauses: 1,
 	}
 	e.nodes = []node{{gate: gate{no, bothHalves}}}
 	sink.Add([]Lit{yes})
@@ -157,7 +155,7 @@ func (e *Encoder) run(ctx context.Context, g *ir.Graph, batch func()) (err error
 // poll may abort. Call it only where all that is cached has been emitted or is pending.
 func (e *Encoder) poll() {
 	if e.work++; e.work+e.clauses >= e.nextPoll {
-		e.nextPoll = e.work + e.clauses + pollInterval
+		e.nextPoll = e.work + e.clauses + e.limits.poll
 		e.check(0)
 	}
 }

@@ -22,7 +22,7 @@ var encodings = []encoding{
 	{"direct", func(l *limits) { l.oneHot, l.byValue = 64, true }},
 	{"order", func(l *limits) { l.oneHot, l.direct, l.pairwise, l.sumRatio = 0, 0, 0, 1000 }},
 	{"binary", func(l *limits) { l.unary, l.few, l.sumRatio = 0, 0, 0 }},
-	{"mixed", func(l *limits) { l.oneHot, l.unary, l.few, l.sumRatio = 3, 4, 2, 0 }},
+	{"mixed", func(l *limits) { l.oneHot, l.added, l.unary, l.few, l.sumRatio = 3, 2, 4, 2, 0 }},
 }
 
 // A harness is an encoder in front of a solver.

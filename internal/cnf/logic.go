@@ -59,12 +59,12 @@ func (e *Encoder) drain() {
 	for ; e.next < len(e.pending); e.next++ {
 		e.poll()
 		d := e.pending[e.next]
-		if prefix := append(e.prefix, -d.lit); d.claim.x != nil {
-			e.expandClaim(prefix, d.claim)
+		if d.claim.x != nil {
+			e.expandClaim(append(e.prefix, -d.lit), d.claim)
 		} else {
-			e.expand(prefix, d.ref)
+			e.expand(append(e.prefix, -d.lit), d.ref)
 		}
-		if e.next > 1<<12 && e.next > len(e.pending)/2 {
+		if e.next > 1<<12 && e.next > len(e.pending)/2 { // mostly done, so worth compacting
 			e.pending, e.next = e.pending[:copy(e.pending, e.pending[e.next:])], 0
 		}
 	}

@@ -12,17 +12,20 @@ type limits struct {
 	oneHot    int // the most values of a variable that is encoded by its values alone
 	direct    int // the most values of integers that are equated value by value
 	unary     int // the most values of an integer that is not wide
+	added     int // the most values of each of three integers in an equation that is not left to adders
 	few       int // so few values can be gone through even beside a wide integer
 	pairwise  int // the most literals of which every two are excluded
 	table     int // the most items times values of a choice
 	sumRatio  int // how many times the clauses of adders a sum may take
 	unaryRoom int // the clauses in all that are worth spending to avoid circuits
 
-	byValue bool // equate integers value by value, however they are used
+	poll    int64 // the clauses and nodes between two looks at the context and the memory budget
+	byValue bool  // equate integers value by value, however they are used
 }
 
 var defaultLimits = limits{
-	oneHot: 8, direct: 256, unary: 1 << 13, few: 4, pairwise: 6, table: 1 << 21, sumRatio: 48, unaryRoom: 6 << 20,
+	oneHot: 8, direct: 256, unary: 1 << 13, added: 64, few: 4, pairwise: 6, table: 1 << 21, sumRatio: 48, unaryRoom: 6 << 20,
+	poll: 1 << 10,
 }
 
 // alwaysUnary is the bit length of the domains that stay narrow however large the formula is.
@@ -31,11 +34,16 @@ const alwaysUnary = 4
 // A node is what is known about a node of the private graph.
 type node struct {
 	gate
-	uses     uint8 // by other nodes and by callers; it saturates
 	surveyed halves
-	ranked   bool  // an integer that is compared by size
-	valued   bool  // an integer whose single values matter
-	tested   uint8 // how many of an integer's values it is compared with; it saturates
+
+	ranked bool // an integer that is compared by size
+	valued bool // an integer whose single values matter
+	added  bool // an integer that goes into adders
+
+	// These counts saturate.
+	uses        uint8 // by other nodes and by callers
+	tested      uint8 // the constants that an integer is equated with
+	precedences uint8 // the comparisons by size of an integer with one other
 }
 
 // node returns r's entry. The pointer lasts until the next call.
@@ -83,9 +91,7 @@ func (e *Encoder) survey(roots []ir.Ref) {
 
 // visit counts a use of r, of which the given halves are needed.
 func (e *Encoder) visit(r ir.Ref, needed halves) {
-	if n := e.node(r); n.uses < math.MaxUint8 {
-		n.uses++
-	}
+	increment(&e.node(r).uses)
 	e.descend(r, needed)
 }
 
@@ -120,11 +126,11 @@ func (e *Encoder) classify(r ir.Ref, needed halves, first bool) {
 	switch op {
 	case ir.OpLe, ir.OpEq:
 		if e.g.Op(args[0]) == ir.OpLinear {
-			e.classifyLinear(op, e.g.Args(args[0]), needed)
+			e.classifyLinear(op, e.g.Args(args[0]), needed, first)
 		} else if n := e.node(args[0]); op == ir.OpLe {
 			n.ranked = true
-		} else if first && n.tested < math.MaxUint8 {
-			n.tested++
+		} else if first {
+			increment(&n.tested)
 		}
 	case ir.OpElement, ir.OpIn:
 		index := args[0]
@@ -140,16 +146,48 @@ func (e *Encoder) classify(r ir.Ref, needed halves, first bool) {
 	}
 }
 
-func (e *Encoder) classifyLinear(op ir.Op, terms []ir.Ref, needed halves) {
-	largest, second := 1, 1
+func (e *Encoder) classifyLinear(op ir.Op, terms []ir.Ref, needed halves, first bool) {
+	largest, second, third := 1, 1, 1
 	for _, term := range terms {
 		n := e.node(term)
+		if op == ir.OpLe && len(terms) == 2 && first {
+			increment(&n.precedences)
+		}
 		n.ranked = n.ranked || op == ir.OpLe || len(terms) > 2 && needed&positive != 0
 		n.valued = n.valued || op == ir.OpEq && len(terms) == 2 && needed&negative != 0
 		size := e.sizeOf(term)
-		largest, second = max(largest, size), max(second, min(largest, size))
+		largest, second, third = max(largest, size), max(second, min(largest, size)), max(third, min(second, size))
+	}
+	if op == ir.OpEq && third > e.limits.added {
+		e.markAdded(terms)
 	}
 	e.demand.add(second)
+}
+
+// markAdded notes that adders will need the bits of refs, and so those of their operands.
+func (e *Encoder) markAdded(refs []ir.Ref) {
+	for _, r := range refs {
+		if n := e.node(r); !n.added && !e.g.IsBool(r) {
+			n.added = true
+			e.markAdded(e.g.Args(r))
+		}
+	}
+}
+
+// manyPrecedences is how many comparisons with other integers repay a variable's thresholds, if it has bits anyway.
+const manyPrecedences = 8
+
+// isWide reports whether a variable with so many values should have bits alone.
+func (e *Encoder) isWide(r ir.Ref, size int) bool {
+	n := e.node(r)
+	needsLiterals := n.valued || n.tested > fewThresholds || n.precedences >= manyPrecedences
+	return size > e.limits.unary || size > e.limits.added && n.added && !needsLiterals
+}
+
+func increment(counter *uint8) {
+	if *counter < math.MaxUint8 {
+		*counter++
+	}
 }
 
 func (e *Encoder) sizeOf(r ir.Ref) int {

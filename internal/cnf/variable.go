@@ -26,7 +26,7 @@ func (e *Encoder) newVariable(r ir.Ref) *integer {
 	x := newInteger(kindVariable, e.g.Domain(r))
 	x.variable = &variable{}
 	x.variable.hint, x.variable.hinted = e.g.Hint(e.g.K(r))
-	if x.size > e.limits.unary {
+	if e.isWide(r, x.size) {
 		x.kind, x.wide = kindCircuit, true
 	}
 	return x
@@ -141,9 +141,8 @@ func (e *Encoder) variableWord(x *integer) word {
 		e.completeOrder(x)
 	}
 	bits := wordOf(x.lo, x.hi, func(i int) Lit { return e.freshHinted(v.hinted, v.hint>>i&1 != 0) })
-	var prefix [2 * 64]Lit
-	e.requireWords(prefix[:0], bits, above, constantWord(x.lo-1))
-	e.requireWords(prefix[:0], bits, atMost, constantWord(x.hi))
+	e.requireWordBound(e.spare, bits, above, x.lo-1)
+	e.requireWordBound(e.spare, bits, atMost, x.hi)
 	for i, part := range x.values[1:] {
 		e.emit(nil, -e.wordExceeds(bits, x.values[i].Hi), e.wordExceeds(bits, part.Lo-1))
 	}
@@ -163,10 +162,17 @@ func (x *integer) decode(holds func(Lit) bool) (value int, encoded bool) {
 		return v.bits.decode(holds), true
 	case v.thresholds != nil:
 		passed := sort.Search(len(v.thresholds), func(i int) bool { return !holds(x.order.get(x, v.thresholds[i]).lit) })
-		if passed == 0 {
-			return x.lo, true
+		lo, hi := x.lo, x.hi
+		if passed > 0 {
+			lo = x.next(v.thresholds[passed-1])
 		}
-		return x.next(v.thresholds[passed-1]), true
+		if passed < len(v.thresholds) {
+			hi = v.thresholds[passed]
+		}
+		if v.hinted && lo <= v.hint && v.hint <= hi && x.values.Contains(v.hint) {
+			return v.hint, true
+		}
+		return lo, true
 	case v.oneHot:
 		for k := range x.values.Values() {
 			if holds(x.direct.get(x, k).lit) {

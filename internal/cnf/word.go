@@ -5,6 +5,8 @@ import "math/bits"
 // A word is an integer in two's complement, lowest bit first. Its last bit is the sign, and repeats for ever.
 type word []Lit
 
+const longestWord = bits.UintSize
+
 func (w word) bit(i int) Lit { return w[min(i, len(w)-1)] }
 
 func (w word) sign() Lit { return w[len(w)-1] }
@@ -28,10 +30,9 @@ func widthOf(lo, hi int) int { return 1 + bits.Len(uint(max(lo, ^lo, hi, ^hi))) 
 
 func constantBit(k, i int) Lit { return negatedIf(no, k>>i&1 != 0) }
 
-func constantWord(k int) word {
-	w := make(word, widthOf(k, k))
-	for i := range w {
-		w[i] = constantBit(k, i)
+func appendConstant(w word, k int) word {
+	for i := range widthOf(k, k) {
+		w = append(w, constantBit(k, i))
 	}
 	return w
 }
@@ -58,7 +59,14 @@ func (e *Encoder) exceedsWord(a, b word) Lit {
 	return greater
 }
 
-func (e *Encoder) wordExceeds(w word, k int) Lit { return e.exceedsWord(w, constantWord(k)) }
+func (e *Encoder) wordExceeds(w word, k int) Lit {
+	return e.exceedsWord(w, appendConstant(make(word, 0, longestWord), k))
+}
+
+// requireWordBound requires "w rel k".
+func (e *Encoder) requireWordBound(prefix []Lit, w word, rel relation, k int) {
+	e.requireWords(prefix, w, rel, appendConstant(make(word, 0, longestWord), k))
+}
 
 // requireWords requires "a rel b".
 func (e *Encoder) requireWords(prefix []Lit, a word, rel relation, b word) {

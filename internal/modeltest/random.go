@@ -104,7 +104,7 @@ func (gen *Generator) Int(depth int) ir.Ref {
 		return gen.Apply(pick(gen, IntOps), depth-1)
 	case gen.oneIn(6):
 		return gen.Graph.Const(gen.number())
-	case gen.oneIn(6):
+	case gen.oneIn(5):
 		return gen.Bool(depth)
 	}
 	return pick(gen, gen.ints)
