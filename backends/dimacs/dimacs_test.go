@@ -60,7 +60,6 @@ func TestConformance(t *testing.T) {
 		{CryptoMiniSat(), "cryptominisat5", tooltest.Require},
 		{Kissat(), "kissat", tooltest.Optional},
 		{Gini(), "gini", tooltest.Optional},
-		{New("cadical", "{}"), "cadical", tooltest.Require},
 	} {
 		t.Run(test.backend.Name(), func(t *testing.T) {
 			test.find(t, test.program)

@@ -95,6 +95,9 @@ func (a *adapter[L]) Solve(ctx context.Context, assumptions []backends.Lit) (bac
 				}
 			}
 			a.refuted = len(a.core) == 0
+			// Left with the last conflict, gini's next Try may lose a later one, and then exit the program
+			// over its own wrong model. Any clause, even one that is always true, makes it drop the conflict.
+			a.Add([]backends.Lit{1, -1})
 			return backends.Unsatisfiable, nil
 		default:
 			return backends.Unknown, fmt.Errorf("gini: Try returned %d", result)

@@ -21,6 +21,7 @@ type standIn struct {
 	solver          *cdcl.Solver
 	clause, assumed []int32
 	greatest        lit
+	conflict        bool // left by the last Try
 }
 
 func newGini() *standIn { return &standIn{solver: cdcl.New(cdcl.Options{})} }
@@ -33,7 +34,7 @@ func (s *standIn) Add(l lit) {
 		return
 	}
 	s.solver.Add(s.clause)
-	s.clause = nil
+	s.clause, s.conflict = nil, false
 }
 
 func (s *standIn) Assume(lits ...lit) {
@@ -43,10 +44,13 @@ func (s *standIn) Assume(lits ...lit) {
 }
 
 func (s *standIn) Try(duration time.Duration) int {
+	if s.conflict {
+		panic("gini goes wrong if it starts from a conflict")
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), duration)
 	defer cancel()
 	status, _ := s.solver.Solve(ctx, s.assumed)
-	s.assumed = nil
+	s.assumed, s.conflict = nil, status == cdcl.Unsat
 	return map[cdcl.Status]int{cdcl.Sat: 1, cdcl.Unsat: -1}[status]
 }
 

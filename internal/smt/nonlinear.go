@@ -55,7 +55,7 @@ func (s *Script) product(x, y operand) string {
 
 // digitsOf returns the binary digits of x less its lower bound, the lowest first.
 func (s *Script) digitsOf(x operand) []string {
-	digits, ok := s.digits[x.term]
+	digits, ok := s.digits[x]
 	if ok || x.Lo == x.Hi {
 		return digits
 	}
@@ -65,7 +65,7 @@ func (s *Script) digitsOf(x operand) []string {
 		terms = append(terms, apply("ite", digits[i], numeral(1<<i), "0"))
 	}
 	s.assert(apply("=", x.term, apply("+", terms...)))
-	s.digits[x.term] = digits
+	s.digits[x] = digits
 	return digits
 }
 

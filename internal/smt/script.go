@@ -33,7 +33,7 @@ type Script struct {
 	nodes     []nodeState // by ID in graph
 	literals  map[ir.Ref]string
 	divisions map[[2]ir.Ref]division
-	digits    map[string][]string
+	digits    map[operand][]string
 }
 
 // A Variable is a declared variable of the source graph.
@@ -51,7 +51,7 @@ type nodeState struct {
 func NewScript() *Script {
 	return &Script{
 		graph: ir.NewGraph(), origins: map[ir.Ref]int{}, literals: map[ir.Ref]string{},
-		divisions: map[[2]ir.Ref]division{}, digits: map[string][]string{},
+		divisions: map[[2]ir.Ref]division{}, digits: map[operand][]string{},
 	}
 }
 
