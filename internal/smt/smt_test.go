@@ -90,7 +90,7 @@ func TestReadReply(t *testing.T) {
 	if value, ok := reply.List[3].Int(false); !ok || value != -5 {
 		t.Errorf("got %d, %v", value, ok)
 	}
-	for text, want := range map[string]error{" ;": io.EOF, "unsat": io.ErrUnexpectedEOF, "(a": io.ErrUnexpectedEOF, `"a`: io.ErrUnexpectedEOF} {
+	for text, want := range map[string]error{"; note": io.EOF, "unsat": io.ErrUnexpectedEOF, "(a": io.ErrUnexpectedEOF, `"a`: io.ErrUnexpectedEOF} {
 		if _, err := read(text); !errors.Is(err, want) {
 			t.Errorf("%q: got %v, want %v", text, err, want)
 		}
