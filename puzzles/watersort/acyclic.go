@@ -8,6 +8,8 @@ import (
 	"github.com/decant/decant/model"
 )
 
+const linksPerPoll = 500
+
 // A path says that one event must come before another.
 type path struct {
 	holds model.Bool
@@ -44,13 +46,15 @@ func forbidCycles(ctx context.Context, m *model.Model, events int, edges []edge)
 	for _, e := range edges {
 		link(e.earlier.id, e.later.id, model.True(), e.holds)
 	}
-	for len(left) > 0 {
+	for unpolled := 0; len(left) > 0; {
 		v := slices.MinFunc(left, func(a, b int) int { return len(in[a])*len(out[a]) - len(in[b])*len(out[b]) })
 		left = slices.DeleteFunc(left, func(u int) bool { return u == v })
 		targets := slices.Sorted(maps.Keys(out[v]))
 		for _, from := range slices.Sorted(maps.Keys(in[v])) {
-			if err := ctx.Err(); err != nil {
-				return err
+			if unpolled += len(targets); unpolled > linksPerPoll {
+				if unpolled = 0; ctx.Err() != nil {
+					return ctx.Err()
+				}
 			}
 			for _, to := range targets {
 				first, second := out[from][v].holds, out[v][to].holds

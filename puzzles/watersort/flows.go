@@ -10,9 +10,7 @@ import (
 // flows states a colour by where each of its places is emptied to, with no steps.
 //
 // Under Whole, every move empties a place, and pours into one place commute. Under Partial the same holds, but for
-// a few splits. Under Single, some shortest plan is lazy: it moves units from a place only to empty it there and then.
-// For follow any plan, but move a unit only when that plan has emptied its place, and then to a place where that plan
-// has more units than we have. Each move of that plan puts at most one unit out of step, and each of ours puts one back.
+// the splits, each of which wastes a move. Under Single, a tidy plan empties a place all at once, perhaps into several.
 type flows struct {
 	*level
 	colour
@@ -58,21 +56,8 @@ func (l *level) stateFlows(ctx context.Context, s *schedule, c colour, slack int
 	return part{f.wasted(slack), f.pours}, nil
 }
 
-// mostTakes bounds the empty tubes that a colour takes in some shortest plan.
-func (l *level) mostTakes(c colour, slack int) int {
-	bottoms := c.bottoms()
-	// Any take but those that give the colour its homes costs a wasted move, then or when it last freed a tube.
-	takes := max(0, c.homes-bottoms) + slack
-	// With equal tubes, to pour a one-colour tube into an empty one changes nothing, so each take clears a site above
-	// a bottom. Under Single that holds too if one tube has room for all: an open tube serves as well as a new one.
-	if l.pour != Single || c.units <= l.capacity[0] {
-		return min(takes, len(c.sites)-bottoms)
-	}
-	return min(takes, l.leastMoves(c)+slack)
-}
-
 func (f *flows) addPlaces(takes int) {
-	s, m, brim := f.s, f.s.m, f.capacity[0]
+	s, m, brim := f.s, f.s.m, f.brim()
 	for _, at := range f.sites {
 		p := place{amount: at.amount, room: min(at.room, f.units), opened: s.opened(at), emptied: s.cleared[at.tube][at.depth]}
 		if at.depth == 0 {
@@ -108,11 +93,6 @@ func (f *flows) exists(place int) model.Bool {
 	return f.places[place].opened.happens()
 }
 
-// stacked reports whether two places are sites in one tube, so that they are never open together.
-func (f *flows) stacked(a, b int) bool {
-	return max(a, b) < len(f.sites) && f.sites[a].tube == f.sites[b].tube
-}
-
 func (f *flows) addOutflow(a int) {
 	s, m, source := f.s, f.s.m, &f.places[a]
 	source.into, source.sent = make([]model.Bool, len(f.places)), make([]model.Int, len(f.places))
@@ -143,7 +123,7 @@ func (f *flows) addOutflow(a int) {
 // addSplit adds a split after the others, and its effect to shifts.
 func (f *flows) addSplit(shifts []model.Int) {
 	s, m, zero := f.s, f.s.m, model.Const(0)
-	sp := split{event: s.event(m.Bool("")), amount: m.Int("", 1, max(1, min(f.capacity[0], f.units)-1))}
+	sp := split{event: s.event(m.Bool("")), amount: m.Int("", 1, max(1, min(f.brim(), f.units)-1))}
 	if len(f.splits) > 0 {
 		s.order(model.True(), f.splits[len(f.splits)-1].event, sp.event)
 	}

@@ -10,6 +10,19 @@ import (
 	"github.com/decant/decant/model"
 )
 
+// The formulation states, for equal tubes, that a plan of at most k moves exists. Each colour moves among its own
+// places (table.go, flows.go), and meets the others only in a schedule (schedule.go).
+//
+// It may leave out plans that are not tidy. Take a plan with the fewest moves, and of those the fewest takes:
+//
+//  1. It never pours all of a one-colour tube into an empty one. That only renames two equal tubes.
+//  2. Under Single, a colour that fits in one tube never takes a tube while it has one to itself. The two could be
+//     one tube, for as long as either is in use, with no more moves and a take less.
+//  3. Under Single, it can be made to move units from a place only to empty it there and then. Follow the plan, but
+//     move a unit only when the plan has emptied its place, and then to a place where the plan has more units than
+//     we do. Each move of the plan puts at most one unit out of step, each of ours puts one back, and we use no tube
+//     that the plan does not. The result has no more moves or takes, so 1 and 2 hold for it too.
+
 // A part is one colour's share of the formulation.
 type part struct {
 	wasted model.Int // at least its moves beyond its counting bound
@@ -25,8 +38,7 @@ type timedPour struct {
 	waits    bool // it comes after the pours that make up the event
 }
 
-// within states that a plan of at most k moves exists, for equal tubes. Each colour moves among its own places,
-// and meets the others only in the schedule.
+// within adds the formulation for k moves to m, and returns its decoder.
 func (l *level) within(ctx context.Context, m *model.Model, k int) (func(model.Solution) ([]Move, error), error) {
 	slack := k - l.countingBound()
 	routes, listed := make([][]*route, len(l.colours)), make([]bool, len(l.colours))
@@ -60,6 +72,16 @@ func (l *level) within(ctx context.Context, m *model.Model, k int) (func(model.S
 	return func(solution model.Solution) ([]Move, error) { return l.decode(solution, s, parts) }, s.finish(ctx, l.spare)
 }
 
+// mostTakes bounds the empty tubes that a colour takes in a tidy plan.
+func (l *level) mostTakes(c colour, slack int) int {
+	// Any take but those that give the colour its homes costs a wasted move, then or when it last freed a tube.
+	takes := max(0, c.homes-c.bottoms()) + slack
+	if l.pour == Single && c.units > l.brim() {
+		return min(takes, l.leastMoves(c)+slack)
+	}
+	return min(takes, len(c.sites)-c.bottoms()) // each take clears a site that is no bottom
+}
+
 // size estimates how many constraints within adds.
 func (l *level) size(k int) int {
 	slack, takes, events, each, eachEpoch := k-l.countingBound(), 0, 0.0, 0.0, 0.0
@@ -70,7 +92,7 @@ func (l *level) size(k int) int {
 		}
 		takes += l.mostTakes(c, slack)
 		events += float64(len(c.sites)) + splits
-		each += places * places * float64(min(c.units, l.capacity[0])) * (2 + 4*splits)
+		each += places * places * float64(min(c.units, l.brim())) * (2 + 4*splits)
 		eachEpoch += places * (2*places + 4*splits)
 	}
 	// Taking away the events leaves about a third of them joined each to each.

@@ -31,7 +31,7 @@ type statement struct {
 
 // formulations returns the level with its colours stated by routes, by flows, and by some of each.
 func formulations(t *testing.T, level watersort.Puzzle) []statement {
-	return []statement{{"routes", systemOf(t, level)}, {"flows", level.SystemWithEffort(0)}, {"both", level.SystemWithEffort(30)}}
+	return []statement{{"routes", systemOf(t, level)}, {"flows", level.SystemWithEffort(0)}, {"both", level.SystemWithEffort(4000)}}
 }
 
 // checkWithin compares the answer for k moves with the true optimum, and replays a plan on the plain rules.

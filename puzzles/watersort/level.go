@@ -115,3 +115,26 @@ func (c colour) bottoms() (n int) {
 	}
 	return n
 }
+
+// floor reports whether a place is at the bottom of a tube. A colour's places are its sites at the start,
+// then the tubes that it takes, in order.
+func (c colour) floor(place int) bool { return place >= len(c.sites) || c.sites[place].depth == 0 }
+
+// stacked reports whether two places are sites in one tube, so that they are never open together.
+func (c colour) stacked(a, b int) bool {
+	return max(a, b) < len(c.sites) && c.sites[a].tube == c.sites[b].tube
+}
+
+// brim returns the capacity of a level whose tubes are equal.
+func (l *level) brim() int { return l.capacity[0] }
+
+// poured returns how much of a run a move takes, or 0 if there is no such move.
+func (l *level) poured(held, room int) int {
+	switch {
+	case l.pour == Single:
+		return min(1, room)
+	case l.pour == Whole && held > room:
+		return 0
+	}
+	return min(held, room)
+}

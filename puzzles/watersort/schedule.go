@@ -90,32 +90,28 @@ func (s *schedule) order(holds model.Bool, earlier, later *event) {
 	}
 }
 
-// finish requires that the edges have no cycle, and that each take finds an empty tube.
+// finish requires that each take finds an empty tube, and that the edges have no cycle.
+//
+// It allows just one clock for each order of the takes: no epoch goes by without its take, unless all is over.
+// Without that, a solver refutes each plan again for every way to leave epochs idle.
 func (s *schedule) finish(ctx context.Context, spare int) error {
-	var frees []model.Bool
-	for p := range s.last + 1 {
-		var takes, now, later []model.Bool
+	taken, ticked := model.Count(doneBy(s.takes, 0)...), model.True()
+	s.m.Add(taken.Le(model.Const(spare)))
+	for p := 1; p <= s.last; p++ {
+		var now []model.Bool
 		for _, e := range s.takes {
-			takes, later = append(takes, e.by[p]), append(later, e.happens().And(e.by[p].Not()))
-			if p > 0 {
-				now = append(now, e.by[p].And(e.by[p-1].Not()))
-			}
+			now = append(now, e.by[p].And(e.by[p-1].Not()))
 		}
-		s.m.Add(model.Count(takes...).Le(model.Const(spare + p)))
-		if p > 0 {
-			ticks := model.Or(now...)
-			s.m.Add(ticks.Implies(model.Count(frees...).Ge(model.Const(p))))
-			s.m.Add(model.Count(now...).Le(model.Const(1)))
-			for _, e := range s.events {
-				s.m.Add(model.Or(ticks, e.happens().Not(), e.by[p-1]))
-			}
-		} else if s.last > 0 {
-			s.m.Add(model.Or(later...).Implies(model.Count(takes...).Ge(model.Const(spare))))
+		ticks := model.Or(now...)
+		if p == 1 {
+			ticked = taken.Ge(model.Const(spare))
 		}
-		frees = frees[:0]
-		for _, e := range s.frees {
-			frees = append(frees, e.by[p])
+		s.m.Add(model.Count(now...).Le(model.Const(1)), ticks.Implies(ticked))
+		s.m.Add(ticks.Implies(model.Count(doneBy(s.frees, p-1)...).Ge(model.Const(p))))
+		for _, e := range s.events {
+			s.m.Add(model.Or(ticks, e.happens().Not(), e.by[p-1]))
 		}
+		ticked = ticks
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -123,6 +119,14 @@ func (s *schedule) finish(ctx context.Context, spare int) error {
 	// A take waits only for the take before it, so it lies on no cycle.
 	edges := slices.DeleteFunc(slices.Clone(s.edges), func(e edge) bool { return e.earlier.take })
 	return forbidCycles(ctx, s.m, len(s.events), edges)
+}
+
+func doneBy(events []*event, epoch int) []model.Bool {
+	done := make([]model.Bool, len(events))
+	for i, e := range events {
+		done[i] = e.by[epoch]
+	}
+	return done
 }
 
 // ranks returns each event's place in an order that respects the edges and the epochs of a solution.

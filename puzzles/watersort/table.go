@@ -8,40 +8,32 @@ import (
 	"github.com/decant/decant/model"
 )
 
-// A table states a colour as a choice among its routes.
-type table struct {
-	m        *model.Model
-	routes   []*route
-	chosen   []model.Bool
-	features map[string]model.Bool // by the set of routes that have them
-}
-
-// tabulate states a colour by its routes, of which least is the counting bound.
+// tabulate states a colour as a choice among its routes. Least is its counting bound.
 func tabulate(s *schedule, c colour, routes []*route, least int) part {
-	t := table{m: s.m, routes: routes, features: map[string]model.Bool{}}
+	chosen := newChoice(s.m, len(routes))
 	frees, takes, mostFrees, longest := make([][]needs, len(routes)), 0, 0, 0
 	for i, r := range routes {
-		t.chosen, frees[i] = append(t.chosen, s.m.Bool("")), c.frees(nil, r)
+		frees[i] = c.frees(nil, r)
 		slices.SortFunc(frees[i], func(a, b needs) int {
 			return cmp.Or(bits.OnesCount16(uint16(a))-bits.OnesCount16(uint16(b)), cmp.Compare(a, b))
 		})
 		takes, mostFrees, longest = max(takes, r.takes), max(mostFrees, len(frees[i])), max(longest, r.moves)
 	}
-	s.m.Add(model.Or(t.chosen...))
-
 	var opened []*event // for each place
 	for _, at := range c.sites {
 		opened = append(opened, s.opened(at))
 	}
-	var previous *event
+	var taken *event
 	for j := range takes {
-		previous = s.take(t.feature(func(i int) bool { return routes[i].takes > j }), previous)
-		opened = append(opened, previous)
+		taken = s.take(chosen.has(func(i int) bool { return routes[i].takes > j }), taken)
+		opened = append(opened, taken)
 	}
+	// Many routes share what one event needs. A variable for each such way gives the solver less to tell apart.
 	wait := func(e *event, need func(route int) needs) {
+		way, ways := chosen.group(need)
 		for place, earlier := range opened {
 			if earlier != nil {
-				s.order(t.feature(func(i int) bool { return need(i)>>place&1 != 0 }), earlier, e)
+				s.order(way.has(func(i int) bool { return ways[i]>>place&1 != 0 }), earlier, e)
 			}
 		}
 	}
@@ -51,7 +43,7 @@ func tabulate(s *schedule, c colour, routes []*route, least int) part {
 		}
 	}
 	for j := range mostFrees {
-		wait(s.free(t.feature(func(i int) bool { return len(frees[i]) > j })), func(i int) needs {
+		wait(s.free(chosen.has(func(i int) bool { return len(frees[i]) > j })), func(i int) needs {
 			if j < len(frees[i]) {
 				return frees[i][j]
 			}
@@ -60,47 +52,15 @@ func tabulate(s *schedule, c colour, routes []*route, least int) part {
 	}
 	var wasted []model.Bool
 	for moves := least; moves < longest; moves++ {
-		wasted = append(wasted, t.feature(func(i int) bool { return routes[i].moves > moves }))
+		wasted = append(wasted, chosen.has(func(i int) bool { return routes[i].moves > moves }))
 	}
 	return part{model.Count(wasted...), func(solution model.Solution, ranks []int) []timedPour {
-		return timed(routes[slices.IndexFunc(t.chosen, solution.Bool)], opened, ranks)
+		return routes[slices.IndexFunc(chosen.options, solution.Bool)].timed(opened, ranks)
 	}}
 }
 
-// feature returns whether the chosen route is one for which has is true. Several routes may be chosen,
-// but only if they agree on every feature.
-func (t table) feature(has func(route int) bool) model.Bool {
-	key := make([]byte, len(t.routes))
-	var with, without []model.Bool
-	for i, chosen := range t.chosen {
-		if has(i) {
-			key[i], with = 1, append(with, chosen)
-		} else {
-			without = append(without, chosen)
-		}
-	}
-	switch known, ok := t.features[string(key)]; {
-	case ok:
-		return known
-	case len(with) == 0:
-		return model.False()
-	case len(without) == 0:
-		return model.True()
-	}
-	feature := t.m.Bool("")
-	t.features[string(key)] = feature
-	for _, chosen := range with {
-		t.m.Add(chosen.Implies(feature))
-	}
-	for _, chosen := range without {
-		t.m.Add(chosen.Implies(feature.Not()))
-	}
-	t.m.Add(model.Or(append(with, feature.Not())...), model.Or(append(without, feature)...))
-	return feature
-}
-
 // timed returns the pours of a route, each just after the last event that it waits for.
-func timed(r *route, opened []*event, ranks []int) []timedPour {
+func (r *route) timed(opened []*event, ranks []int) []timedPour {
 	pours := make([]timedPour, r.moves)
 	for ; r.moves > 0; r = r.before {
 		p := &pours[r.moves-1]
@@ -112,4 +72,72 @@ func timed(r *route, opened []*event, ranks []int) []timedPour {
 		}
 	}
 	return pours
+}
+
+// A choice is among numbered options. Several may be chosen, but only if they agree on all that is asked of them.
+type choice struct {
+	m        *model.Model
+	options  []model.Bool
+	features map[string]model.Bool // by the set of options that have them
+}
+
+func newChoice(m *model.Model, options int) choice {
+	c := choice{m, make([]model.Bool, options), map[string]model.Bool{}}
+	for i := range c.options {
+		c.options[i] = m.Bool("")
+	}
+	m.Add(model.Or(c.options...))
+	return c
+}
+
+// has returns whether the option chosen is one that passes test.
+func (c choice) has(test func(option int) bool) model.Bool {
+	key := make([]byte, len(c.options))
+	var with, without []model.Bool
+	for i, option := range c.options {
+		if test(i) {
+			key[i], with = 1, append(with, option)
+		} else {
+			without = append(without, option)
+		}
+	}
+	switch known, ok := c.features[string(key)]; {
+	case ok:
+		return known
+	case len(with) == 0:
+		return model.False()
+	case len(without) == 0:
+		return model.True()
+	}
+	feature := c.m.Bool("")
+	c.features[string(key)] = feature
+	c.tie(feature, with)
+	c.tie(feature.Not(), without)
+	return feature
+}
+
+// tie requires that p holds just where one of options is chosen.
+func (c choice) tie(p model.Bool, options []model.Bool) {
+	for _, option := range options {
+		c.m.Add(option.Implies(p))
+	}
+	c.m.Add(model.Or(append(options, p.Not())...))
+}
+
+// group returns the choice among the values that the options have, and those values.
+func (c choice) group(value func(option int) needs) (choice, []needs) {
+	var values []needs
+	members := map[needs][]model.Bool{}
+	for i, option := range c.options {
+		v := value(i)
+		if members[v] == nil {
+			values = append(values, v)
+		}
+		members[v] = append(members[v], option)
+	}
+	groups := newChoice(c.m, len(values))
+	for i, v := range values {
+		c.tie(groups.options[i], members[v])
+	}
+	return groups, values
 }
