@@ -162,9 +162,16 @@ func (d *draft) readNumbers(o Options) (puzzle.Puzzle, []string, error) {
 		return puzzle.Puzzle{}, nil, d.errorf("these numbers are neither tubes (%s) nor a map (%s); %s", inFile(levelErr), inFile(mapErr), flags)
 	case errors.Is(levelErr, errLeftOutEmpties):
 		return puzzle.Puzzle{}, nil, d.errorf("these numbers can be read as a map, or as tubes with no free space; say which with --puzzle rainwater or --empty N")
+	case !isLikeMap(heights.Heights):
+		return puzzle.Puzzle{}, nil, d.errorf("these numbers are no valid tubes (%s); if they are a map, give --puzzle rainwater", inFile(levelErr))
 	}
 	const note = "the numbers were read as a rain water map, since they are no valid tubes; --puzzle watersort shows why"
 	return puzzle.Puzzle{Rain: heights}, append(mapNotes, note), nil
+}
+
+// isLikeMap is false for a grid too thin to hold water, and for one with a row like an empty tube.
+func isLikeMap(heights [][]int) bool {
+	return len(heights) > 2 && len(heights[0]) > 2 && !slices.ContainsFunc(heights, func(row []int) bool { return slices.Max(row) == 0 })
 }
 
 func inFile(err error) string {

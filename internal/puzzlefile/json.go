@@ -9,6 +9,9 @@ import (
 func (s *source) isJSON() bool {
 	scan := s.scanner()
 	if scan.accept('{') {
+		if scan.accept('}') {
+			return true
+		}
 		line, _, _ := strings.Cut(scan.rest(), "\n")
 		return strings.Contains(line, ":") || !strings.Contains(line, "}") || strings.HasPrefix(filepath.Ext(s.name), ".json")
 	}
@@ -38,11 +41,13 @@ func (s *source) readJSON(o Options) ([]Level, error) {
 		document, err := scan.document()
 		if err != nil {
 			if s.isJSONLines() {
-				return s.readJSONLines(o), nil
+				return s.readJSONLines(o)
 			}
 			return nil, err
 		}
-		documents = append(documents, document)
+		if documents = append(documents, document); len(documents) > maxLevels {
+			return nil, errTooManyLevels(s)
+		}
 	}
 	var levels []Level
 	for _, document := range documents {
@@ -50,7 +55,9 @@ func (s *source) readJSON(o Options) ([]Level, error) {
 		if err != nil && len(documents) == 1 {
 			return nil, err
 		}
-		levels = appendPack(levels, pack, err)
+		if levels = appendPack(levels, pack, err); len(levels) > maxLevels {
+			return nil, errTooManyLevels(s)
+		}
 	}
 	return levels, nil
 }
@@ -101,7 +108,7 @@ func (s *source) isJSONLines() bool {
 	return opened > 1 && 2*opened > lines
 }
 
-func (s *source) readJSONLines(o Options) []Level {
+func (s *source) readJSONLines(o Options) ([]Level, error) {
 	var levels []Level
 	for line := range s.lines {
 		var pack []Level
@@ -112,9 +119,11 @@ func (s *source) readJSONLines(o Options) []Level {
 		if err == nil {
 			pack, err = readDocument(document, o, true)
 		}
-		levels = appendPack(levels, pack, err)
+		if levels = appendPack(levels, pack, err); len(levels) > maxLevels {
+			return nil, errTooManyLevels(s)
+		}
 	}
-	return levels
+	return levels, nil
 }
 
 // readDocument reads a puzzle or a pack.

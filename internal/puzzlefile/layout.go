@@ -1,10 +1,12 @@
 package puzzlefile
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // A layout is one way to take a draft's rows as tubes.
@@ -49,16 +51,70 @@ func (d *draft) layouts(r rules) ([]layout, error) {
 		if !isTitle(words, rest) {
 			return layouts, nil
 		}
-		if len(words) > 1 && strings.EqualFold(words[len(words)-1], "bottom") && !r.topFirst {
-			return nil, d.src.errorf(head.at, "this header puts the bottom last; if tubes are listed top first, give --top-first")
+		if err := checkHeader(words, r.topFirst); err != nil {
+			return nil, d.src.errorf(head.at, "%w", err)
 		}
 		if isSurelyTitle(words, rest) {
 			layouts = nil
 		}
 		notes := append(slices.Clone(current.notes), d.src.notef(head.at, "read as a title"))
+		if trimmed, dropped := withoutRemarks(head.cells, rest); dropped != nil {
+			rest, notes = trimmed, append(notes, fmt.Sprintf("the columns under %.20q were left out", dropped))
+		}
 		current = layout{rows: rest, rules: r, notes: notes, likely: true, doubt: doubt}
 		current.rules.titled = true
 	}
+}
+
+// checkHeader refuses column names which show that the places are not in the order in which they would be read.
+func checkHeader(words []string, topFirst bool) error {
+	words = slices.DeleteFunc(slices.Clone(words), isRemarkColumn)
+	if len(words) < 2 {
+		return nil
+	}
+	var numbers []int
+	for _, word := range words {
+		if n, err := strconv.Atoi(strings.TrimLeftFunc(word, not(unicode.IsDigit))); err == nil {
+			numbers = append(numbers, n)
+		}
+	}
+	numbered := len(numbers) == len(words) && len(words) > 2
+	rising := slices.IsSorted(numbers)
+	slices.Reverse(numbers)
+	first, last := strings.ToLower(words[0]), strings.ToLower(words[len(words)-1])
+	switch {
+	case numbered && !rising && !slices.IsSorted(numbers):
+		return errors.New("the columns are out of order; list each tube from the bottom up")
+	case !topFirst && (first == "top" || last == "bottom" || numbered && !rising):
+		return errors.New("this header puts the bottom last; if tubes are listed top first, give --top-first")
+	case topFirst && (first == "bottom" || last == "top"):
+		return errors.New("--top-first contradicts this header, which puts the bottom first")
+	}
+	return nil
+}
+
+func isRemarkColumn(name string) bool {
+	return slices.Contains([]string{"note", "comment", "remark", "id", "tube", "bottle", "label"}, strings.TrimSuffix(strings.ToLower(name), "s"))
+}
+
+// withoutRemarks drops the columns that a header says are notes or labels, and returns their names.
+func withoutRemarks(header []string, rows []row) (trimmed []row, dropped []string) {
+	if len(trimBlanks(header)) < 3 || len(trimBlanks(header)) != len(trimBlanks(rows[0].cells)) && len(header) != len(rows[0].cells) {
+		return rows, nil
+	}
+	trimmed = slices.Clone(rows)
+	for column, name := range slices.Backward(trimBlanks(header)) {
+		if !isRemarkColumn(name) {
+			continue
+		}
+		dropped = append(dropped, name)
+		for i, r := range trimmed {
+			if column < len(r.cells) {
+				trimmed[i].cells = slices.Concat(r.cells[:column], r.cells[column+1:])
+			}
+		}
+	}
+	return trimmed, dropped
 }
 
 // withCounts takes a first line "7 4" as 7 tubes of capacity 4, and "7" as 7 tubes.
@@ -85,6 +141,9 @@ func (d *draft) withCounts(l layout, head row, words []string, rest []row) (layo
 func isTitle(words []string, rest []row) bool {
 	if len(words) == 0 || len(words) > maxCapacity || slices.ContainsFunc(words, isHidden) {
 		return false
+	}
+	if len(words) == 1 && len(words[0]) > 2 && strings.Trim(words[0], "-") == "" {
+		return true // or its underline
 	}
 	byLetter := isLetterStrings(rest)
 	colours := map[string]bool{}

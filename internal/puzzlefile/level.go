@@ -77,7 +77,7 @@ func (d *draft) buildPadded(rows []row, r rules, failure error) (*watersort.Puzz
 	var chosen string
 	for _, padding := range loosePadding {
 		pads := func(cell string) bool { return strings.EqualFold(cell, padding) }
-		if !slices.ContainsFunc(rows, func(r row) bool { return slices.ContainsFunc(r.cells, pads) }) {
+		if !canPad(rows, padding) {
 			continue
 		}
 		padded, more, err := d.build(rows, r, padding)
@@ -95,6 +95,28 @@ func (d *draft) buildPadded(rows []row, r rules, failure error) (*watersort.Puzz
 		return nil, nil, failure
 	}
 	return level, notes, nil
+}
+
+// canPad tells padding from a stray colour: it brings each row that has it to the full width.
+// "0" and "e" may also stand alone for an empty tube, where nothing else does.
+func canPad(rows []row, padding string) bool {
+	widest, marked := 0, false
+	for _, r := range rows {
+		widest = max(widest, len(trimBlanks(r.cells)))
+		marked = marked || !slices.ContainsFunc(r.cells, not(isPadding))
+	}
+	found := false
+	for _, r := range rows {
+		if !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.EqualFold(cell, padding) }) {
+			continue
+		}
+		width := len(trimBlanks(r.cells))
+		if width < widest && (width > 1 || marked || padding != "0" && padding != "e") {
+			return false
+		}
+		found = true
+	}
+	return found
 }
 
 func not[T any](test func(T) bool) func(T) bool { return func(v T) bool { return !test(v) } }

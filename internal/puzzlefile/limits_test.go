@@ -33,6 +33,9 @@ func TestLimits(t *testing.T) {
 		{1e6, func(n int) string { return `{"heights": [` + repeatList("1", n) + "]}" }},
 		{1e6, func(n int) string { return "heights\n" + strings.Repeat("1 ", n) }},
 	} {
+		if testing.Short() && test.limit == 1e6 {
+			continue
+		}
 		sample := test.write(2)
 		if _, err := parseOne("f", []byte(test.write(test.limit)), Options{}); err != nil {
 			t.Errorf("%q at %d: %v", sample, test.limit, err)
@@ -40,6 +43,14 @@ func TestLimits(t *testing.T) {
 		_, err := parseOne("f", []byte(test.write(test.limit+1)), Options{})
 		if !strings.Contains(fmt.Sprint(err), fmt.Sprint("limit of ", test.limit)) {
 			t.Errorf("%q past %d: %v", sample, test.limit, err)
+		}
+	}
+}
+
+func TestPackLimit(t *testing.T) {
+	for _, text := range []string{repeatList("{}", 1e6+1), strings.Repeat("{}\n", 1e6+1)} {
+		if _, err := Parse("f", []byte(text), Options{}); !strings.Contains(fmt.Sprint(err), "limit of 1000000") {
+			t.Error(err)
 		}
 	}
 }

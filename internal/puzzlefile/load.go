@@ -6,6 +6,7 @@
 package puzzlefile
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -26,6 +27,7 @@ const (
 	maxJugs     = 32
 	maxCells    = 1_000_000
 	maxHeight   = 1_000_000_000
+	maxLevels   = 1_000_000 // in one file
 
 	stdinName = "stdin"
 )
@@ -73,6 +75,7 @@ func Parse(name string, data []byte, o Options) ([]Level, error) {
 	if err != nil {
 		return nil, err
 	}
+	src.maxItems = max(maxCells, maxLevels)
 	var levels []Level
 	switch {
 	case strings.TrimSpace(src.text) == "":
@@ -164,6 +167,7 @@ func (o Options) sortFlag() string {
 }
 
 func readFile(path string, stdin io.Reader) (name string, data []byte, err error) {
+	var buffer bytes.Buffer
 	name, reader := stdinName, stdin
 	if path != "-" {
 		file, err := os.Open(path)
@@ -171,19 +175,26 @@ func readFile(path string, stdin io.Reader) (name string, data []byte, err error
 			return "", nil, err
 		}
 		defer file.Close()
-		if info, err := file.Stat(); err == nil && info.Size() > maxFileSize {
-			return "", nil, errTooLarge(path)
+		if info, err := file.Stat(); err == nil {
+			if info.Size() > maxFileSize {
+				return "", nil, errTooLarge(path)
+			}
+			buffer.Grow(int(max(info.Size(), 0)) + bytes.MinRead)
 		}
 		name, reader = path, file
 	}
-	if data, err = io.ReadAll(io.LimitReader(reader, maxFileSize+1)); err != nil {
+	if _, err := buffer.ReadFrom(io.LimitReader(reader, maxFileSize+1)); err != nil {
 		return "", nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return name, data, nil
+	return name, buffer.Bytes(), nil
 }
 
 func errTooLarge(name string) error {
 	return fmt.Errorf("%s: the file is over the limit of %d MiB", name, maxFileSize>>20)
+}
+
+func errTooManyLevels(src *source) error {
+	return src.errorf(nowhere, "the pack is over the limit of %d levels", maxLevels)
 }
 
 func stem(path string) string {

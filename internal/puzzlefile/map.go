@@ -104,7 +104,7 @@ func isMapTitle(cells []string, width int) bool {
 // looksNumeric reports whether a cell was meant as a number, even if it is no whole one.
 func looksNumeric(cell string) bool {
 	digits := strings.TrimLeft(cell, "+-")
-	return digits != "" && digits[0] >= '0' && digits[0] <= '9' && strings.Trim(digits, "0123456789.,eE+") == ""
+	return digits != "" && digits[0] >= '0' && digits[0] <= '9' && strings.Trim(digits, "0123456789.,eE+-") == ""
 }
 
 // isDigitStrings reports whether each row is one run of digits, all equally long: more likely a map of one-digit heights

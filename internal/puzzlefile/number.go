@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 var (
@@ -27,6 +29,12 @@ func parseInt(text string) (int, error) {
 	case grouped.MatchString(text):
 		return 0, fmt.Errorf("%.40q is not a plain whole number; write it with digits alone", text)
 	}
+	if digits, ok := wholeDigits(strings.Replace(text, ",", ".", 1)); ok && strings.ContainsAny(text, "eE") {
+		return parseInt(digits)
+	}
+	if narrow := width.Fold.String(text); narrow != text {
+		return parseInt(narrow)
+	}
 	if match := zeroFraction.FindStringSubmatch(text); match != nil {
 		return parseInt(match[1])
 	}
@@ -41,14 +49,25 @@ func isDigits(text string) bool {
 	return text != "" && strings.Trim(text, "0123456789") == ""
 }
 
-// plain returns the text of a scalar, with a whole number such as 4.0 or 1e3 in digits.
+// wholeDigits writes a decimal such as 4.0 or 1e3 in digits, if it is exactly a whole number.
+func wholeDigits(text string) (string, bool) {
+	if !decimal.MatchString(text) {
+		return "", false
+	}
+	exact, ok := new(big.Rat).SetString(text)
+	if !ok || !exact.IsInt() {
+		return "", false
+	}
+	return exact.Num().String(), true
+}
+
+// plain returns the text of a scalar, with a whole number in digits.
 func (v value) plain() string {
 	text := v.text()
-	if v.isString() || isDigits(text) || !decimal.MatchString(text) {
-		return text
-	}
-	if exact, ok := new(big.Rat).SetString(text); ok && exact.IsInt() {
-		return exact.Num().String()
+	if !v.isString() && !isDigits(text) {
+		if digits, ok := wholeDigits(text); ok {
+			return digits
+		}
 	}
 	return text
 }

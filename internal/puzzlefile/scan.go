@@ -156,7 +156,16 @@ func (s *scanner) bracketed(depth int, closer byte) error {
 		return s.src.errorf(s.at, "the nesting is over the limit of %d", maxNesting)
 	}
 	s.at++
-	for !s.accept(closer) {
+	for items := 0; ; items++ {
+		if closer != '}' {
+			items += s.skipNumbers()
+		}
+		if s.accept(closer) {
+			return nil
+		}
+		if limit := s.src.maxItems; limit > 0 && items >= limit {
+			return s.src.errorf(s.at, "a list is over the limit of %d cells or levels", limit)
+		}
 		item, err := s.value(depth)
 		if err != nil {
 			return err
@@ -173,13 +182,29 @@ func (s *scanner) bracketed(depth int, closer byte) error {
 			}
 		}
 		if s.accept(closer) {
-			break
+			return nil
 		}
 		if !s.accept(',') {
 			return s.unexpected(`"," or "` + string(closer) + `"`)
 		}
 	}
-	return nil
+}
+
+// skipNumbers passes quickly over numbers that are followed by commas, the bulk of a map, and counts them.
+func (s *scanner) skipNumbers() (count int) {
+	text, digits := s.src.text[:s.end], false
+	for i := s.at; i < len(text); i++ {
+		switch c := text[i]; {
+		case c >= '0' && c <= '9':
+			digits = true
+		case c == ',' && digits:
+			s.at, digits = i+1, false
+			count++
+		case c != ' ' || digits:
+			return count
+		}
+	}
+	return count
 }
 
 func (s *scanner) accept(c byte) bool {

@@ -21,6 +21,8 @@ type source struct {
 	text  string
 	notes []string // about the file as a whole
 
+	maxItems int // in one list; 0 for no limit
+
 	// The last offset looked up, and the line ends before it: look-ups run mostly forwards.
 	cursor, lineEnds int
 }
@@ -55,6 +57,7 @@ func decode(name string, data []byte) (*source, error) {
 	for _, change := range [][2]string{{"\ufeff", ""}, {"\r\n", "\n"}, {"\r", "\n"}} {
 		src.text = strings.ReplaceAll(src.text, change[0], change[1])
 	}
+	src.text = withoutFence(src.text)
 	if strings.ContainsRune(src.text, 0) {
 		return nil, src.errorf(nowhere, "this is not a text file")
 	}
@@ -63,6 +66,18 @@ func decode(name string, data []byte) (*source, error) {
 		return nil, src.errorf(at, "a character cannot be decoded; save the file as UTF-8")
 	}
 	return src, nil
+}
+
+// withoutFence empties the first and last lines of text that was copied with its Markdown code fence.
+func withoutFence(text string) string {
+	const fence = "```"
+	body := strings.TrimLeft(text, "\n")
+	opening, _, _ := strings.Cut(body, "\n")
+	inner, closed := strings.CutSuffix(strings.TrimRight(body[len(opening):], " \t\n"), fence)
+	if !strings.HasPrefix(opening, fence) || !closed {
+		return text
+	}
+	return text[:len(text)-len(body)] + inner
 }
 
 // wideEncoding recognises UTF-16 and UTF-32 by a byte order mark, and UTF-16 also by where its zero bytes fall.

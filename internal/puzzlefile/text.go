@@ -13,15 +13,18 @@ const (
 	maxTitles = 5 // lines above a puzzle
 	// maxTextCells bounds the memory for one puzzle's lines, while leaving room for blank cells around the largest map.
 	maxTextCells = 2*maxCells + 1000
-	maxLabel     = 200 // bytes before a ":" or "="
+	maxLine      = 32 * maxCells // bytes: room for the largest map on one line
+	maxLabel     = 200           // bytes before a ":" or "="
 )
 
 var (
 	levelTitle = regexp.MustCompile(`(?i)^(?:(?:level|lvl|stage|puzzle|map|niveau|nivel|nível|livello|уровень|关卡|レベル)\s*\d+(?:\s*[-–—:(,.].*)?|level|第.{1,8}[关關])$`)
 	bareRule   = regexp.MustCompile(`(?i)^\s*(capacity|par|pour|goal)[\s,;]+(\w+)[\s,;]*$`)
-	ornament   = regexp.MustCompile("^(?:```\\w*|={3,}|(?i:\"?sep=.\"?)|(?:from \\S+ )?import .*)$")
-	tableRule  = regexp.MustCompile(`^\|?(?:\s*:?-{3,}:?\s*\|)+(?:\s*:?-{3,}:?)?$`)
-	bracketed  = regexp.MustCompile(`^[\s,;]*(?:\[([^\[\]]*)\]|\(([^()]*)\)|\{([^{}]*)\})[\s,;]*`)
+	ornament   = regexp.MustCompile(`^(?:={3,}|(?i:"?sep=.?"?)|(?:from \S+ )?import .*)$`)
+	// A spreadsheet's error value would pass for a comment, and hide the rest of its row.
+	sheetError  = regexp.MustCompile(`^#(?:N/A\b|NV\b|NAME\?|[A-Z]{3,6}(?:/0)?!|#{2,}[,;\t])`)
+	tubesAcross = regexp.MustCompile(`(?i)^(?:(?:tube|bottle|vial|flask|stack)[ _]?\d+(?:["\s,;|]+|$)){2,}$`)
+	tableRule   = regexp.MustCompile(`^\|?(?:\s*:?-{3,}:?\s*\|)+(?:\s*:?-{3,}:?)?$`)
 )
 
 // A textReader writes lines down as drafts. A title such as "Level 2" starts a new one.
@@ -44,6 +47,9 @@ func (s *source) readText(o Options) ([]Level, error) {
 		if at, err = t.readLine(at); err != nil {
 			return nil, err
 		}
+		if len(t.levels) >= maxLevels {
+			return nil, errTooManyLevels(s)
+		}
 	}
 	t.finish()
 	return t.levels, nil
@@ -53,6 +59,9 @@ func (s *source) readText(o Options) ([]Level, error) {
 func (t *textReader) readLine(at int) (end int, err error) {
 	line, _, _ := strings.Cut(t.src.text[at:], "\n")
 	end = at + len(line)
+	if len(line) > maxLine {
+		return 0, errTooManyCells(t.src, at)
+	}
 	if strings.Trim(line, " \t") == "" && !strings.Contains(line, "\t") {
 		t.gap = true
 		return end, nil
@@ -68,10 +77,11 @@ func (t *textReader) readLine(at int) (end int, err error) {
 		return end, nil
 	case short && ornament.MatchString(strings.TrimSpace(line)):
 		return end, nil
-	case len(t.rows) == 0 && t.name != "" && len(bare) > 4 && strings.Trim(bare, "-") == "":
-		return end, nil // underlines a title
 	case len(t.rows) == 1 && tableRule.MatchString(bare):
 		t.rows, t.spaced = nil, nil
+		return end, nil
+	case t.rows == nil && tubesAcross.MatchString(strings.Trim(bare, "| ")):
+		t.fail(t.src.errorf(at, "the tubes are in columns; write a tube a line, bottom first"))
 		return end, nil
 	case short && levelTitle.MatchString(bare):
 		t.startLevel(at, strings.TrimRight(bare, ":."))
@@ -109,6 +119,9 @@ func (t *textReader) cutComment(at int, line string) string {
 				i += length - 1
 			}
 		case (c == '#' || c == '/') && startsComment(line[i:]):
+			if value := sheetError.FindString(line[i:]); value != "" {
+				t.fail(t.src.errorf(at, "%.20q is a spreadsheet's error value", value))
+			}
 			if n := hexDigits(line[i+1:]); c == '#' && n >= 3 && len(t.notes) < maxUnknownKeys {
 				t.notes = append(t.notes, t.src.notef(at, "%.20q starts a comment; a hex colour has exactly six digits", line[i:i+1+n]))
 			}
@@ -173,23 +186,27 @@ func (t *textReader) addTubes(at int, line string) error {
 	if strings.HasPrefix(rest, "- [") { // an item of a YAML list
 		rest = rest[2:]
 	}
-	if rest != "" && !strings.ContainsAny(rest[:1], "[({") {
-		return t.addRow(at, line)
-	}
 	if rest == "" {
 		return t.addRow(at, "")
 	}
+	if !strings.ContainsAny(rest[:1], "[({") {
+		return t.addRow(at, line)
+	}
 	for rest != "" {
-		match := bracketed.FindStringSubmatch(rest)
-		if match == nil {
+		var inner string
+		closed := false
+		if i := strings.IndexByte("[({", rest[0]); i >= 0 {
+			inner, _, closed = strings.Cut(rest[1:], "])}"[i:i+1])
+		}
+		if !closed || strings.Contains(inner, rest[:1]) {
 			return t.src.errorf(at, "expected a list in brackets, found %.20q", rest)
 		}
-		inner := strings.TrimSuffix(strings.TrimSpace(match[1]+match[2]+match[3]), ",")
+		rest = strings.TrimLeft(rest[len(inner)+2:], " \t,;")
+		inner = strings.TrimSuffix(strings.TrimSpace(inner), ",")
 		if err := t.addRow(at, inner); err != nil {
 			return err
 		}
 		t.rows[len(t.rows)-1].filler = false
-		rest = rest[len(match[0]):]
 	}
 	return nil
 }

@@ -22,17 +22,17 @@ func (d *draft) units(l layout) (rows []row, notes []string, err error) {
 	}
 	byLetter := isLetterStrings(rows)
 	for i, r := range rows {
-		if len(trimBlanks(r.cells)) > maxCapacity {
-			return nil, nil, d.src.errorf(r.at, "tube %d is over the limit of %d for a capacity", i+1, maxCapacity)
-		}
 		var cells []string
-		for _, cell := range r.cells {
+		for _, cell := range r.cells[:min(len(r.cells), maxCapacity+1)] {
 			marks := cell != "" && strings.Trim(cell, paddingMarks) == "" && len(trimBlanks(r.cells)) == 1
 			if !r.exact && (marks || isPictures(cell) || byLetter && !isPadding(cell)) {
 				cells = append(cells, letters(cell)...)
 			} else {
 				cells = append(cells, cell)
 			}
+		}
+		if max(len(trimBlanks(cells)), len(trimBlanks(r.cells))) > maxCapacity {
+			return nil, nil, d.src.errorf(r.at, "tube %d is over the limit of %d for a capacity", i+1, maxCapacity)
 		}
 		if !r.exact {
 			for j, cell := range cells {
