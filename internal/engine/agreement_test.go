@@ -50,6 +50,8 @@ func askGeneric[M comparable](t *testing.T, rules func() (*model.System[M], erro
 		plan, err = solve.Within(t.Context(), system, *q.Steps, engine)
 	case q.Kind == Exactly:
 		plan, err = solve.Exactly(t.Context(), system, *q.Steps, engine)
+	case q.Kind == Prove:
+		plan, err = solve.Prove(t.Context(), system, engine)
 	case q.Steps != nil:
 		plan, err = solve.Shortest(t.Context(), system, engine, solve.WithMaxSteps(*q.Steps))
 	default:
@@ -74,15 +76,12 @@ func checkAgreement(t *testing.T, p puzzle.Puzzle, graph *puzzletest.Graph, q Qu
 	}
 	unsolvable := graph.Distance[0] == puzzletest.Unreachable
 	for _, o := range []Options{{Engine: SAT}, {Engine: BFS}, {Engine: DFS}, {Engine: AStar}, {Engine: Auto, QuickestFirst: true}} {
-		if o.Engine == SAT && q.Steps == nil && unsolvable {
-			continue // deepening does not end on these
-		}
 		r, err := Run(t.Context(), p, q, o)
 		check("engine", o.Engine, verdict{r.Status, len(r.Moves)}, err)
 		if r.Status == puzzle.Unsolvable && r.Reason == "" || r.LowerBound != nil && !unsolvable && *r.LowerBound > graph.Distance[0] {
 			t.Fatalf("%+v %+v: %s gives no reason, or too high a lower bound: %+v", p.Sort, p.Jugs, o.Engine, r)
 		}
-		if o.Engine == SAT || o.Engine == Auto || q.Kind == Prove {
+		if o.Engine == SAT || o.Engine == Auto {
 			continue
 		}
 		var got verdict
@@ -104,7 +103,7 @@ func TestEnginesAgree(t *testing.T) {
 				p := generate(random)
 				graph := puzzletest.Explore(p)
 				near := func() *int { return new(max(graph.Distance[0]+random.IntN(4)-1, random.IntN(4))) }
-				for _, q := range []Question{{Solve, nil}, {Solve, near()}, {Within, near()}, {Exactly, near()}} {
+				for _, q := range []Question{{Solve, nil}, {Solve, near()}, {Within, near()}, {Exactly, near()}, {Prove, nil}} {
 					checkAgreement(t, p, graph, q)
 				}
 			}

@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
 	"time"
 
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/search"
 )
@@ -29,11 +31,12 @@ type auto struct {
 	question Question
 	options  Options
 	memory   *search.Memory
+	race     *race
 }
 
 func runAuto(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzle.Result, error) {
-	a := auto{puzzle: p, question: q, options: o, memory: search.NewMemory(o.MaxMemory)}
 	r := newRace(q, o.Progress)
+	a := auto{puzzle: p, question: q, options: o, memory: search.NewMemory(o.MaxMemory), race: r}
 	switch {
 	case p.Sort != nil && len(p.Sort.Tubes) > hopelessTubes:
 		r.run(ctx, a.search, nil, 0)
@@ -43,11 +46,16 @@ func runAuto(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzl
 		r.run(ctx, a.sat, a.search, headStart)
 	}
 	if r.open() && ctx.Err() == nil && a.memory.Contended() {
-		// Both ran out of memory, but the search had only a part of it.
+		// The search ran out of memory when it had only a part of it.
 		runtime.GC()
 		r.run(ctx, a.search, nil, 0)
 	}
-	return r.result()
+	result, err := r.result()
+	if r.open() {
+		// Each engine knows only why it stopped itself, and only its own part of the budget.
+		result.Reason, _ = budget.SpentIn(ctx, cmp.Or(ctx.Err(), error(&budget.MemoryError{What: "the search", Limit: a.memory.Limit()})))
+	}
+	return result, err
 }
 
 func formulaIsLarge(p puzzle.Puzzle, q Question) bool {
@@ -67,7 +75,11 @@ func (a auto) search(ctx context.Context, post func(puzzle.Result)) (puzzle.Resu
 	if a.question.Kind == Prove {
 		s.algorithm = search.DFS
 	}
-	return s.answer(ctx, a.question)
+	result, err := s.answer(ctx, a.question)
+	if result.Status == puzzle.Unknown && result.LowerBound != nil && *result.LowerBound > largeSteps {
+		a.race.stop() // deepening would never get this far
+	}
+	return result, err
 }
 
 func (a auto) sat(ctx context.Context, post func(puzzle.Result)) (puzzle.Result, error) {

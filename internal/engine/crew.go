@@ -32,7 +32,7 @@ const (
 const (
 	firstBeamWidth = 8
 	beamGrowth     = 3
-	smallShare      = 16 // a divisor of the budget
+	smallShare     = 16 // a divisor of the budget
 )
 
 // A crew is searches of one puzzle that take turns on one goroutine. Beside the main one there may be scouts: a

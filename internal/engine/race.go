@@ -21,7 +21,6 @@ type race struct {
 	err        error
 	lowerBound *int
 	boundBy    string
-	reason     string        // why the engine that stopped last gave up
 	effort     puzzle.Effort // of both
 }
 
@@ -85,9 +84,6 @@ func (r *race) post(news puzzle.Result) {
 			r.progress(*bound)
 		}
 	}
-	if news.Reason != "" {
-		r.reason = news.Reason
-	}
 	held := r.best
 	switch final := news.Status != puzzle.Unknown && (news.Status != puzzle.Solved || r.question.Kind != Solve); {
 	case final && held.HasPlan() && (!news.HasPlan() || len(news.Moves) > len(held.Moves)):
@@ -129,7 +125,7 @@ func (r *race) open() bool { return !r.settled }
 func (r *race) result() (puzzle.Result, error) {
 	result := r.best
 	if !r.settled {
-		result.LowerBound, result.Reason, result.Effort = r.lowerBound, r.reason, r.effort
+		result.LowerBound, result.Effort = r.lowerBound, r.effort
 	}
 	return result, r.err
 }

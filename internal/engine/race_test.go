@@ -44,7 +44,7 @@ func TestRace(t *testing.T) {
 		status        puzzle.Status
 		engine        string
 		bound         int
-		words         string // of the reason or the error
+		words         string // of the error
 	}{
 		"the first answers alone": {
 			first: scripted(900*ms, planBy("sat", puzzle.Optimal, 7), nil), second: quick,
@@ -59,7 +59,7 @@ func TestRace(t *testing.T) {
 		},
 		"a plan outlives the timeout, with the best bound": {
 			first: endless(boundBy("sat", 6)), second: endless(boundBy("astar", 5), planBy("dfs", puzzle.Solved, 9)),
-			timeout: 3000 * ms, took: 3000 * ms, status: puzzle.Solved, engine: "dfs", bound: 6, words: "timeout",
+			timeout: 3000 * ms, took: 3000 * ms, status: puzzle.Solved, engine: "dfs", bound: 6,
 		},
 		"a plan that meets the other's bound is optimal": {
 			first: endless(boundBy("sat", 9)), second: endless(planBy("dfs", puzzle.Solved, 9)),
@@ -85,7 +85,7 @@ func TestRace(t *testing.T) {
 				r := newRace(Question{Kind: Solve}, nil)
 				r.run(ctx, c.first, c.second, headStart)
 				got, err := r.result()
-				words := got.Reason
+				words := ""
 				if err != nil {
 					words = err.Error()
 				}

@@ -11,6 +11,7 @@ import (
 	"github.com/decant/decant/internal/puzzlefile"
 	"github.com/decant/decant/internal/puzzletest"
 	"github.com/decant/decant/internal/search"
+	"github.com/decant/decant/puzzles/jugs"
 )
 
 func loadLevels(t testing.TB, pack string) []puzzlefile.Level {
@@ -102,6 +103,14 @@ func TestScoutsAlone(t *testing.T) {
 				t.Fatalf("%+v, question %d: %+v, %v; want %+v", p.Sort, q.Kind, got, err, want)
 			}
 		}
+	}
+}
+
+func TestAutoGivesUpOnAPlanTooLongForEither(t *testing.T) {
+	p := puzzle.Puzzle{Jugs: &jugs.Puzzle{Capacities: []int{1e9, 1}, Goal: jugs.Any(5e8)}}
+	r, err := Run(t.Context(), p, Question{}, Options{MaxMemory: 4 << 20})
+	if err != nil || r.Status != puzzle.Unknown || !strings.Contains(r.Reason, "memory budget of 4 MiB") || *r.LowerBound <= largeSteps {
+		t.Errorf("%+v, %v", r, err)
 	}
 }
 
