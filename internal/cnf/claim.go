@@ -58,6 +58,8 @@ func (e *Encoder) expandClaim(prefix []Lit, c claim) {
 		e.requireWordBound(prefix, e.word(x.ref), c.rel, c.k)
 	case x.kind == kindSum:
 		e.requirePair(prefix, x.operands[0], x.operands[1], c.rel, c.k, false)
+	case x.kind == kindTable:
+		e.expandTable(prefix, c)
 	case x.kind == kindChoice:
 		e.expandChoice(prefix, c)
 	case x.kind == kindMin && c.rel == above, x.kind == kindAbs && (c.rel == atMost || c.rel == unequal):
@@ -77,29 +79,6 @@ func (e *Encoder) expandClaim(prefix []Lit, c claim) {
 	default:
 		e.emit(prefix, e.claimLit(x.dividendClaim(c)))
 	}
-}
-
-// expandChoice says that the item picked meets the claim, and that an item that can meet it is picked.
-func (e *Encoder) expandChoice(prefix []Lit, c claim) {
-	x, excluded := c.x, false
-	for i, item := range x.operands {
-		e.poll()
-		met := item.claim(c.rel, c.k)
-		excluded = excluded || met == never
-		// Most items cannot equal a given value, and the last clause rules out all of those at once.
-		if met != always && (met != never || c.rel != equal) {
-			e.emit(prefix, e.lit(x.conditions[i].Not()), e.claimLit(met))
-		}
-	}
-	if !excluded || c.rel == unequal || len(x.operands) == 2 && c.rel != equal {
-		return
-	}
-	for i, item := range x.operands {
-		if item.claim(c.rel, c.k) != never {
-			prefix = append(prefix, e.lit(x.conditions[i]))
-		}
-	}
-	e.emit(prefix)
 }
 
 // requireIn requires v to lie in set, or outside it.

@@ -19,8 +19,8 @@ type encoding struct {
 
 var encodings = []encoding{
 	{"default", func(*limits) {}},
-	{"direct", func(l *limits) { l.oneHot, l.byValue = 64, true }},
-	{"order", func(l *limits) { l.oneHot, l.direct, l.pairwise, l.sumRatio = 0, 0, 0, 1000 }},
+	{"direct", func(l *limits) { l.oneHot, l.shortTable, l.byValue = 64, 0, true }},
+	{"order", func(l *limits) { l.oneHot, l.direct, l.pairwise, l.shortTable, l.sumRatio = 0, 0, 0, 0, 1000 }},
 	{"binary", func(l *limits) { l.unary, l.few, l.sumRatio = 0, 0, 0 }},
 	{"mixed", func(l *limits) { l.oneHot, l.added, l.unary, l.few, l.sumRatio = 3, 2, 4, 2, 0 }},
 }

@@ -1,10 +1,6 @@
 package cnf
 
-import (
-	"slices"
-
-	"github.com/decant/decant/internal/ir"
-)
+import "github.com/decant/decant/internal/ir"
 
 // A kind says how claims about an integer are defined.
 type kind uint8
@@ -18,6 +14,7 @@ const (
 	kindMin           // of the operands
 	kindAbs           // of one operand
 	kindChoice        // the operand whose condition holds; exactly one does
+	kindTable         // the row whose condition holds; likewise
 	kindQuotient      // of one operand and a constant divisor above 1
 )
 
@@ -31,6 +28,7 @@ type integer struct {
 
 	operands   []view
 	conditions []ir.Ref
+	rows       []row
 	divisor    int
 	variable   *variable // also for a variable that is wide, and so of kindCircuit
 
@@ -162,99 +160,4 @@ func (e *Encoder) derived(kind kind, bounds ir.Domain, operands []view) *integer
 	x := newInteger(kind, union(parts).Intersect(bounds))
 	x.operands, x.wide = operands, x.size > e.limits.unary || wide && x.size > e.limits.few
 	return x
-}
-
-func (e *Encoder) choice(r ir.Ref, conditions []ir.Ref, items []view) *integer {
-	x := e.derived(kindChoice, e.g.Domain(r), items)
-	x.conditions, x.wide = conditions, x.wide || x.size > e.limits.table/len(items)
-	return x
-}
-
-// cases returns the items that an OpElement can pick, and when it does.
-func (e *Encoder) cases(r ir.Ref) (conditions, items []ir.Ref) {
-	index, all := e.g.Args(r)[0], e.g.Args(r)[1:]
-	for i, item := range all {
-		e.poll()
-		var condition ir.Ref
-		switch lo, hi := e.g.Bounds(index); {
-		case i == 0 && lo < 0:
-			condition = e.g.LeConst(index, i)
-		case i == len(all)-1 && hi > i:
-			condition = e.g.GeConst(index, i)
-		default:
-			condition = e.g.EqConst(index, i)
-		}
-		if condition != ir.False {
-			conditions, items = append(conditions, condition), append(items, item)
-		}
-	}
-	e.check(0)
-	return conditions, items
-}
-
-// enumerate returns r as a choice by the value of an operand, or nil if that would be too large.
-func (e *Encoder) enumerate(r, operand ir.Ref, item func(value int) view) *integer {
-	by := e.view(operand)
-	if by.x.wide || by.x.size > e.limits.direct {
-		return nil
-	}
-	var conditions []ir.Ref
-	var items []view
-	for value := range by.values().Values() {
-		if condition := e.g.EqConst(operand, value); condition != ir.False {
-			conditions, items = append(conditions, condition), append(items, item(value))
-		}
-	}
-	e.check(0)
-	if x := e.choice(r, conditions, items); x.size <= e.limits.table/64/len(items) && !x.wide {
-		return x
-	}
-	return nil
-}
-
-// modest reports whether no product of the parts of such views can overflow.
-func modest(views ...view) bool {
-	const limit = 1 << 14
-	return !slices.ContainsFunc(views, func(v view) bool {
-		lo, hi := v.bounds()
-		return max(-lo, hi, v.offset, -v.offset) > limit
-	})
-}
-
-func (e *Encoder) product(r ir.Ref) *integer {
-	a, b := e.g.Args(r)[0], e.g.Args(r)[1]
-	if e.view(a).x.size > e.view(b).x.size {
-		a, b = b, a
-	}
-	other := e.view(b)
-	if !modest(e.view(a), other) {
-		return nil
-	}
-	return e.enumerate(r, a, func(value int) view {
-		if a == b || value == 0 {
-			return e.constant(value * value)
-		}
-		return other.times(value)
-	})
-}
-
-func (e *Encoder) division(r ir.Ref) *integer {
-	a, b := e.g.Args(r)[0], e.g.Args(r)[1]
-	divide := func(a, b ir.Ref) view { return e.view(e.g.Rebuild(e.g, r, []ir.Ref{a, b})) }
-	divisor, fixed := e.g.Fixed(b)
-	switch dividend := e.view(a); {
-	case fixed && e.g.Op(r) == ir.OpDiv:
-		if divisor < 0 {
-			dividend, divisor = dividend.negated(), -divisor
-		}
-		x := newInteger(kindQuotient, e.g.Domain(r))
-		x.operands, x.divisor = []view{dividend}, divisor
-		x.wide = x.size > e.limits.unary || dividend.x.wide && x.size > e.limits.few
-		return x
-	case fixed:
-		return e.enumerate(r, a, func(value int) view { return e.constant(value % divisor) })
-	case dividend.x.wide || dividend.x.size > e.limits.direct:
-		return nil
-	}
-	return e.enumerate(r, b, func(value int) view { return divide(a, e.g.Const(value)) })
 }

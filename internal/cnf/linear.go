@@ -166,8 +166,8 @@ func (e *Encoder) isValued(x *integer) bool {
 	if e.limits.byValue || n.valued || 2*int(n.tested) >= x.size || x.variable != nil && x.variable.oneHot {
 		return true
 	}
-	if x.kind == kindChoice {
-		return len(x.operands) > 2 || slices.ContainsFunc(x.operands, func(v view) bool { return v.x.kind == kindVariable && e.isValued(v.x) })
+	if x.kind == kindChoice || x.kind == kindTable {
+		return len(x.operands) != 2 || slices.ContainsFunc(x.operands, func(v view) bool { return v.x.kind == kindVariable && e.isValued(v.x) })
 	}
 	return x.kind == kindVariable && !n.ranked && x.size <= e.limits.oneHot
 }

@@ -9,23 +9,25 @@ import (
 
 // limits choose between encodings. Tests change them to force each one.
 type limits struct {
-	oneHot    int // the most values of a variable that is encoded by its values alone
-	direct    int // the most values of integers that are equated value by value
-	unary     int // the most values of an integer that is not wide
-	added     int // the most values of each of three integers in an equation that is not left to adders
-	few       int // so few values can be gone through even beside a wide integer
-	pairwise  int // the most literals of which every two are excluded
-	table     int // the most items times values of a choice
-	sumRatio  int // how many times the clauses of adders a sum may take
-	unaryRoom int // the clauses in all that are worth spending to avoid circuits
+	oneHot     int // the most values of a variable that is encoded by its values alone
+	direct     int // the most values of integers that are equated value by value
+	unary      int // the most values of an integer that is not wide
+	added      int // the most values of each of three integers in an equation that is not left to adders
+	few        int // so few values can be gone through even beside a wide integer
+	pairwise   int // the most literals of which every two are excluded
+	shortTable int // the most constants in a choice whose every bound goes through them all
+	choice     int // the most items times values of a choice that is not wide
+	enumerated int // likewise, of a product or a division that is made a choice
+	sumRatio   int // how many times the clauses of adders a sum may take
+	unaryRoom  int // the clauses in all that are worth spending to avoid circuits
 
 	poll    int64 // the clauses and nodes between two looks at the context and the memory budget
 	byValue bool  // equate integers value by value, however they are used
 }
 
 var defaultLimits = limits{
-	oneHot: 8, direct: 256, unary: 1 << 13, added: 64, few: 4, pairwise: 6, table: 1 << 21, sumRatio: 48, unaryRoom: 6 << 20,
-	poll: 1 << 10,
+	oneHot: 8, direct: 256, unary: 1 << 13, added: 64, few: 4, pairwise: 6,
+	shortTable: 12, choice: 1 << 20, enumerated: 1 << 15, sumRatio: 48, unaryRoom: 6 << 20, poll: 1 << 10,
 }
 
 // alwaysUnary is the bit length of the domains that stay narrow however large the formula is.
@@ -138,6 +140,9 @@ func (e *Encoder) classify(r ir.Ref, needed halves, first bool) {
 			index = e.g.Args(index)[0]
 		}
 		e.node(index).valued = true
+		for _, item := range args[1:] {
+			e.demand.add(e.sizeOf(item))
+		}
 	case ir.OpMin, ir.OpMax:
 		for _, arg := range args {
 			e.node(arg).ranked = true
