@@ -84,6 +84,18 @@ func TestMemoryBudget(t *testing.T) {
 	}
 }
 
+func TestLoweringKeepsToTheBudget(t *testing.T) {
+	g, xs := ir.NewGraph(), make([]ir.Ref, 2000)
+	for i := range xs {
+		xs[i] = g.NewInt("", ir.Range(1, len(xs)))
+	}
+	e := New(discard{}, Options{MaxMemory: 1 << 20})
+	_, ok := errors.AsType[*budget.MemoryError](e.Assert(t.Context(), g, []ir.Ref{g.AllDifferent(xs)}))
+	if !ok || e.g.Len() > 20_000 {
+		t.Errorf("stopped %t after %d nodes", ok, e.g.Len())
+	}
+}
+
 func TestOverflowIsAnError(t *testing.T) {
 	g := ir.NewGraph()
 	x := g.NewInt("", ir.Range(0, ir.Limit))

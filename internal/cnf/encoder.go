@@ -59,6 +59,7 @@ type Encoder struct {
 	views    map[ir.Ref]view
 	words    map[ir.Ref]word
 	sums     map[[2]view]*integer
+	planned  map[uint64]bool // hashes of the terms of sums
 	circuits map[circuit]Lit
 	zero     *integer
 
@@ -78,7 +79,7 @@ func New(sink Sink, opts Options) *Encoder {
 	e := &Encoder{
 		sink: sink, opts: opts, limits: defaultLimits, g: ir.NewGraph(),
 		lowered: map[ir.Ref]ir.Ref{}, views: map[ir.Ref]view{}, words: map[ir.Ref]word{},
-		sums: map[[2]view]*integer{}, circuits: map[circuit]Lit{},
+		sums: map[[2]view]*integer{}, planned: map[uint64]bool{}, circuits: map[circuit]Lit{},
 		zero:   newInteger(kindConstant, ir.Range(0, 0)),
 		prefix: make([]Lit, 0, 1<<10), spare: make([]Lit, 0, 2*longestWord), variables: 1, clauses: 1,
 	}

@@ -246,6 +246,8 @@ func (e *Encoder) isShort(r ir.Ref) bool {
 func (e *Encoder) lower(r ir.Ref) ir.Ref {
 	lowered, known := e.lowered[r]
 	if !known {
+		e.g.Watch(e.poll)
+		defer e.g.Watch(nil)
 		if r.Negated() {
 			lowered = lower.Exact(e.g, r.Node()).Not()
 		} else {

@@ -81,6 +81,32 @@ func TestTighterBoundsShareACounter(t *testing.T) {
 	}
 }
 
+func TestRunningCountsShareAChain(t *testing.T) {
+	g := ir.NewGraph()
+	var bounds []ir.Ref
+	count := ir.False
+	for i, p := range newBools(g, 256) {
+		count = g.Sum(count, p)
+		bounds = append(bounds, g.LeConst(count, i/3+2))
+	}
+	_, all := mustAssert(t, New(discard{}, Options{}), g, bounds...)
+	if _, last := mustAssert(t, New(discard{}, Options{}), g, bounds[255]); all > 3*last {
+		t.Errorf("256 running counts took %d clauses, and the last alone %d", all, last)
+	}
+}
+
+func TestTableIsLinear(t *testing.T) {
+	const n = 500
+	g, items := ir.NewGraph(), make([]ir.Ref, n)
+	for i := range items {
+		items[i] = g.Const(i * 7 % n)
+	}
+	atMost := g.Le(g.Element(g.NewInt("", ir.Range(0, n-1)), items), g.NewInt("", ir.Range(0, n)))
+	if _, clauses := mustAssert(t, New(discard{}, Options{}), g, atMost); clauses > 15*n {
+		t.Errorf("%d clauses", clauses)
+	}
+}
+
 // The order encoding of these would take 16 million clauses.
 func TestManyMiddlingDomainsGetBits(t *testing.T) {
 	g, precedences := chain(2000, 4000)

@@ -51,6 +51,8 @@ func (e *Encoder) plan(terms []view, window int, whole bool) (shape, bool) {
 		ratio /= 8
 	}
 	cost := func(s shape) float64 {
+		e.work += int64(len(terms))
+		e.poll()
 		if whole {
 			return estimate(terms, s, window).clauses
 		}
@@ -58,10 +60,29 @@ func (e *Encoder) plan(terms []view, window int, whole bool) (shape, bool) {
 		return estimate(terms[:cut], s, window).clauses + estimate(terms[cut:], s, window).clauses
 	}
 	allowed, tree, chain := float64(ratio)*float64(added)*clausesPerBit, cost(balanced), cost(chained)
+	if e.isRunningTotal(terms) && chain <= 4*allowed {
+		return chained, true
+	}
 	if tree <= allowed && tree <= 3*chain {
 		return balanced, true
 	}
 	return chained, chain <= allowed
+}
+
+// isRunningTotal notes a sum, and reports whether it adds a few terms to an earlier one.
+// Chains for such sums share all but their ends. A wrong answer costs only clauses, so a hash will do.
+func (e *Encoder) isRunningTotal(terms []view) bool {
+	const shortest = 8
+	if len(terms) < shortest {
+		return false
+	}
+	hash, running := uint64(0), false
+	for i, term := range terms {
+		running = running || 2*i > len(terms) && e.planned[hash]
+		hash = (hash ^ uint64(term.x.ref) ^ uint64(term.scale)<<32) * 0x9E3779B97F4A7C15
+	}
+	e.planned[hash] = true
+	return running
 }
 
 // A forecast bounds what [Encoder.total] would make of some terms.

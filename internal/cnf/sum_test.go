@@ -78,7 +78,7 @@ func TestLongSums(t *testing.T) {
 }
 
 func TestAtMostOne(t *testing.T) {
-	for _, n := range []int{3, 6, 7, 10, 17, 50} {
+	for _, n := range []int{3, 12, 13, 17, 50, 150} {
 		g := ir.NewGraph()
 		bools := newBools(g, n)
 		h := newHarness(t, g, encodings[0])
@@ -88,7 +88,7 @@ func TestAtMostOne(t *testing.T) {
 			want = append(want, make([]int, n))
 			want[i+1][n-1-i] = 1
 		}
-		if _, clauses := h.encoder.Size(); clauses > int64(4*n) {
+		if _, clauses := h.encoder.Size(); clauses > int64(3*n+40) {
 			t.Errorf("%d literals took %d clauses", n, clauses)
 		}
 		if got := h.all(); !slices.EqualFunc(got, want, slices.Equal) {

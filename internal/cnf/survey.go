@@ -26,7 +26,7 @@ type limits struct {
 }
 
 var defaultLimits = limits{
-	oneHot: 8, direct: 256, unary: 1 << 13, added: 64, few: 4, pairwise: 6,
+	oneHot: 12, direct: 256, unary: 1 << 13, added: 64, few: 4, pairwise: 12,
 	shortTable: 12, choice: 1 << 20, enumerated: 1 << 15, sumRatio: 48, unaryRoom: 6 << 20, poll: 1 << 10,
 }
 
@@ -142,6 +142,10 @@ func (e *Encoder) classify(r ir.Ref, needed halves, first bool) {
 		e.node(index).valued = true
 		for _, item := range args[1:] {
 			e.demand.add(e.sizeOf(item))
+		}
+	case ir.OpIf:
+		for range args { // each value takes a variable, and a clause for each branch
+			e.demand.add(e.sizeOf(r))
 		}
 	case ir.OpMin, ir.OpMax:
 		for _, arg := range args {

@@ -108,6 +108,7 @@ type Graph struct {
 	table []int32 // open addressing over node IDs; 0 is free, as node 0 is never looked up
 	err   error
 	terms []term // scratch for linear forms
+	watch func()
 }
 
 // NewGraph returns a graph that holds only the Boolean constants.
@@ -134,6 +135,10 @@ func (g *Graph) TakeErr() error {
 	g.err = nil
 	return err
 }
+
+// Watch has builders call poll before each node that they look up or add, or stop doing so if it is nil.
+// To cut a long construction short, poll may panic: the graph stays sound.
+func (g *Graph) Watch(poll func()) { g.watch = poll }
 
 func (g *Graph) overflow() Ref {
 	g.err = ErrOverflow
@@ -257,6 +262,9 @@ func grown[T any](s []T, more int) []T {
 
 // intern returns the node with n's operator and constant and these operands, adding it if it is new.
 func (g *Graph) intern(n node, args []Ref, data []int) Ref {
+	if g.watch != nil {
+		g.watch()
+	}
 	if n.lo < -Limit || n.hi > Limit {
 		return g.overflow()
 	}
