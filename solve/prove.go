@@ -54,7 +54,7 @@ func (r *run) decide(ctx context.Context, system *ir.System, q question) (Plan[i
 	var err error
 	finder := turns.Task{Poll: solverPoll, Run: func(ctx context.Context) bool {
 		found, err = r.find(ctx, system, q)
-		return !q.proving() || !overdrawn(err)
+		return !q.proving() || !budget.Overdrawn(err)
 	}}
 	disprover := turns.Task{Poll: solverPoll, Run: p.disprove}
 	race := turns.RaceByClock
@@ -80,11 +80,6 @@ func (r *run) decide(ctx context.Context, system *ir.System, q question) (Plan[i
 		return p.answer(found), err
 	}
 	return found, err
-}
-
-func overdrawn(err error) bool {
-	_, is := errors.AsType[*budget.MemoryError](err)
-	return is
 }
 
 // A prover tries to show that there is no plan of any length. It may come upon a plan instead.

@@ -24,6 +24,12 @@ func (e *MemoryError) Error() string {
 	return fmt.Sprintf("%s passed the memory budget of %s", e.What, Bytes(e.Limit))
 }
 
+// Overdrawn reports whether err is a [*MemoryError].
+func Overdrawn(err error) bool {
+	_, is := errors.AsType[*MemoryError](err)
+	return is
+}
+
 // Spent reports whether err means that a budget ran out, and names the budget in a sentence.
 func Spent(err error) (reason string, spent bool) {
 	reason, spent = name(err)

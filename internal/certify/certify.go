@@ -41,17 +41,33 @@ var (
 	errFalse   = errors.New("there is a plan that it denies")
 )
 
+// A rank says how much of the work a method gets.
+type rank int
+
 const (
-	headStart  = 500 * time.Millisecond
-	solverPoll = 500 * time.Microsecond
-	searchPoll = 2 * time.Microsecond
+	instant  rank = iota // needs no race
+	favoured             // has a head start
+	second               // then gets an equal share
+	longShot             // then gets a small share
+)
+
+const (
+	headStart     = 300 * time.Millisecond
+	longShotYield = 16
+	solverPoll    = 300 * time.Microsecond
 )
 
 // A method writes one kind of evidence.
 type method struct {
 	evidence check.Evidence
-	write    func(context.Context, *writer) error
-	poll     time.Duration // 0 if it is quick, and needs no race
+	rank     rank
+	work
+}
+
+// work is what finds and writes some evidence.
+type work struct {
+	write func(context.Context, *writer) error
+	poll  time.Duration // about how long it works between two looks at its context
 }
 
 type maker struct {
@@ -68,7 +84,6 @@ func Make(ctx context.Context, r Request) (Certificate, error) {
 	if err != nil {
 		return Certificate{}, err
 	}
-	methods = slices.DeleteFunc(methods, func(way method) bool { return r.Only != "" && way.evidence != r.Only })
 	certificate, err := m.race(ctx, methods)
 	if err == nil {
 		_, err = check.Verify(ctx, r.Subject, bytes.NewReader(certificate.Bytes), r.MaxMemory)
@@ -82,22 +97,29 @@ func Make(ctx context.Context, r Request) (Certificate, error) {
 	return certificate, nil
 }
 
-// methods lists the kinds of evidence that might show the claim, the quick ones first.
+// methods lists the kinds of evidence that might show the claim.
 func (m *maker) methods(ctx context.Context) (methods []method, err error) {
 	steps, exact := m.Claim.Refuted()
 	bounded, planless := m.Claim.Status != check.Unsolvable, !m.Claim.HasPlan()
-	offer := func(applies bool, evidence check.Evidence, poll time.Duration, write func(context.Context, *writer) error) {
-		if applies {
-			methods = append(methods, method{evidence, write, poll})
+	offer := func(applies bool, evidence check.Evidence, rank rank, w work) {
+		if applies && (m.Only == "" || m.Only == evidence) {
+			methods = append(methods, method{evidence, rank, w})
 		}
 	}
-	nothing := func(context.Context, *writer) error { return nil }
-	offer(steps < 0, check.PlanAlone, 0, nothing)
+	bySAT, bySearch := longShot, favoured
+	if m.PreferSAT {
+		bySAT, bySearch = favoured, second
+	}
+	nothing := work{write: func(context.Context, *writer) error { return nil }}
+	offer(steps < 0, check.PlanAlone, instant, nothing)
 	switch subject := m.Subject.(type) {
 	case *rules.Sort:
-		offer(bounded && subject.Bound(subject.Start()) > steps, check.CountingBound, 0, nothing)
-		offer(planless, check.BorderStates, searchPoll, relaxed(m.closedSet(subject.Borders(), nil)))
-		offer(planless, check.BorderHorizon, solverPoll, relaxed(m.borderOrder(subject.Borders())))
+		offer(bounded && subject.Bound(subject.Start()) > steps, check.CountingBound, instant, nothing)
+		offer(planless, check.BorderStates, bySearch, stronger(m.closedSet(subject.Borders(), nil)))
+		offer(planless && (m.PreferSAT || m.Only != ""), check.BorderHorizon, bySAT, stronger(m.borderOrder(subject.Borders())))
+		if !bounded {
+			bySearch = longShot // it is for the few levels that the relaxation lets pass
+		}
 	case rules.Symbolic:
 		s := subject.Symbolic()
 		if planless {
@@ -106,31 +128,29 @@ func (m *maker) methods(ctx context.Context) (methods []method, err error) {
 				return nil, err
 			}
 			m.invariant = found.Invariant
-			offer(found.Reason != "", check.Invariant, 0, m.writeInvariant)
+			offer(found.Reason != "", check.Invariant, instant, work{write: m.writeInvariant})
 		}
-		offer(bounded, check.Horizon, solverPoll, m.horizon(s))
-		if bounded {
-			offer(planless, check.IC3, solverPoll, relaxed(m.inductive(s)))
-		} else {
-			offer(true, check.IC3, solverPoll, m.inductive(s))
-		}
+		offer(bounded, check.Horizon, bySAT, m.horizon(s))
+		offer(!bounded, check.IC3, bySAT, m.inductive(s))
+		offer(bounded && planless, check.IC3, longShot, stronger(m.inductive(s)))
 	}
 	// The rules have scratch memory, and only one of these is offered.
-	offer(!bounded, check.States, 4*searchPoll, m.closedSet(m.Subject, nil))
-	offer(bounded && !exact, check.Depths, 4*searchPoll, m.closedSet(m.Subject, &steps))
-	offer(exact, check.Layers, 4*searchPoll, m.closedSet(rules.Timed(m.Subject, steps), nil))
+	offer(!bounded, check.States, bySearch, m.closedSet(m.Subject, nil))
+	offer(bounded && !exact, check.Depths, bySearch, m.closedSet(m.Subject, &steps))
+	offer(exact, check.Layers, bySearch, m.closedSet(rules.Timed(m.Subject, steps), nil))
+	slices.SortStableFunc(methods, func(a, b method) int { return cmp.Compare(a.rank, b.rank) })
 	return methods, nil
 }
 
-// relaxed marks a method that tries to show more than is claimed.
-func relaxed(write func(context.Context, *writer) error) func(context.Context, *writer) error {
-	return func(ctx context.Context, w *writer) error {
-		err := write(ctx, w)
+// stronger marks work that tries to show more than is claimed, so that its failure says nothing of the claim.
+func stronger(w work) work {
+	return work{poll: w.poll, write: func(ctx context.Context, out *writer) error {
+		err := w.write(ctx, out)
 		if errors.Is(err, errFalse) {
 			return errTooWeak
 		}
 		return err
-	}
+	}}
 }
 
 func (m *maker) race(ctx context.Context, methods []method) (certificate Certificate, err error) {
@@ -141,21 +161,19 @@ func (m *maker) race(ctx context.Context, methods []method) (certificate Certifi
 		task := turns.Task{Poll: way.poll, Run: func(ctx context.Context) bool {
 			file, failure := m.attempt(ctx, way)
 			if !settled && !errors.Is(failure, errTooWeak) {
-				_, overdrawn := errors.AsType[*budget.MemoryError](failure)
-				certificate, err, settled = Certificate{way.evidence, file}, failure, !overdrawn
+				certificate, err, settled = Certificate{way.evidence, file}, failure, !budget.Overdrawn(failure)
 			}
 			return settled
 		}}
-		if way.poll != 0 && (way.poll == solverPoll) != m.PreferSAT {
+		if way.rank > favoured {
 			task.Delay = headStart
-			if !m.PreferSAT {
-				task.Yield = 8
-			}
+		}
+		if way.rank == longShot {
+			task.Yield = longShotYield
 		}
 		tasks = append(tasks, task)
 	}
 	if len(tasks) > 0 {
-		slices.SortStableFunc(tasks, func(a, b turns.Task) int { return cmp.Compare(a.Delay, b.Delay) })
 		turns.Race(ctx, tasks...)
 	}
 	if !settled {

@@ -37,15 +37,17 @@ func (m *maker) refute(ctx context.Context, w *writer, formula reference.Formula
 	return err
 }
 
-func (m *maker) horizon(s *ir.System) func(context.Context, *writer) error {
-	steps, exact := m.Claim.Refuted()
-	return func(ctx context.Context, w *writer) error {
-		return m.refute(ctx, w, reference.Horizon(s, steps, exact))
-	}
+func (m *maker) refutation(formula reference.Formula) work {
+	return work{poll: solverPoll, write: func(ctx context.Context, w *writer) error { return m.refute(ctx, w, formula) }}
 }
 
-func (m *maker) borderOrder(borders *rules.Borders) func(context.Context, *writer) error {
-	return func(ctx context.Context, w *writer) error { return m.refute(ctx, w, reference.BorderOrder(borders)) }
+func (m *maker) horizon(s *ir.System) work {
+	steps, exact := m.Claim.Refuted()
+	return m.refutation(reference.Horizon(s, steps, exact))
+}
+
+func (m *maker) borderOrder(borders *rules.Borders) work {
+	return m.refutation(reference.BorderOrder(borders))
 }
 
 func (m *maker) writeInvariant(_ context.Context, w *writer) error {
@@ -57,8 +59,8 @@ func (m *maker) writeInvariant(_ context.Context, w *writer) error {
 	return nil
 }
 
-func (m *maker) inductive(s *ir.System) func(context.Context, *writer) error {
-	return func(ctx context.Context, w *writer) error {
+func (m *maker) inductive(s *ir.System) work {
+	return work{poll: solverPoll, write: func(ctx context.Context, w *writer) error {
 		decision, err := prove.IC3(ctx, s, m.invariant, builtin.New(), backends.Config{MaxMemory: m.MaxMemory / 2})
 		if err != nil {
 			return err
@@ -83,5 +85,5 @@ func (m *maker) inductive(s *ir.System) func(context.Context, *writer) error {
 			w.line(sides...)
 		}
 		return m.refute(ctx, w, reference.Escape(s, m.invariant, decision.Region))
-	}
+	}}
 }

@@ -3,6 +3,8 @@ package certify
 import (
 	"context"
 	"math"
+	"slices"
+	"time"
 
 	"github.com/decant/decant/internal/check/rules"
 	"github.com/decant/decant/internal/ir"
@@ -10,8 +12,9 @@ import (
 )
 
 // closedSet writes the states that can be reached: all, or with their depths those that a plan within a limit could visit.
-func (m *maker) closedSet(space rules.Space, limit *int) func(context.Context, *writer) error {
-	return func(ctx context.Context, w *writer) error {
+func (m *maker) closedSet(space rules.Space, limit *int) work {
+	expansion := time.Microsecond + time.Duration(len(space.Start()))*100*time.Nanosecond
+	return work{poll: expansion, write: func(ctx context.Context, w *writer) error {
 		options := search.Options{Algorithm: search.DFS, MaxSteps: limit, Memory: search.NewMemory(m.MaxMemory / 2)}
 		if limit != nil {
 			options.Algorithm = search.AStar
@@ -44,14 +47,15 @@ func (m *maker) closedSet(space rules.Space, limit *int) func(context.Context, *
 			w.line(changes...)
 		}
 		return nil
-	}
+	}}
 }
 
 // packed presents the checker's rules to a search.
 type packed struct {
-	space  rules.Space
-	ranges []ir.Interval
-	layout search.Layout
+	space   rules.Space
+	ranges  []ir.Interval
+	layout  search.Layout
+	shifted bool // some range does not begin at 0
 
 	parent, probe, offsets []int
 	next                   search.State
@@ -66,15 +70,18 @@ func pack(space rules.Space) *packed {
 	}
 	p := &packed{space: space, ranges: ranges, layout: search.NewLayout(largest)}
 	p.parent, p.probe, p.offsets = make([]int, len(ranges)), make([]int, len(ranges)), make([]int, len(ranges))
-	p.next = p.layout.New()
+	p.next, p.shifted = p.layout.New(), slices.ContainsFunc(ranges, func(r ir.Interval) bool { return r.Lo != 0 })
 	return p
 }
 
 func (p *packed) pack(state search.State, cells []int) search.State {
-	for i, value := range cells {
-		p.offsets[i] = value - p.ranges[i].Lo
+	if p.shifted {
+		for i, value := range cells {
+			p.offsets[i] = value - p.ranges[i].Lo
+		}
+		cells = p.offsets
 	}
-	p.layout.Pack(state, p.offsets)
+	p.layout.Pack(state, cells)
 	return state
 }
 

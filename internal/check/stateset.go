@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"hash/maphash"
+	"math"
 	"math/bits"
 
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/check/input"
 	"github.com/decant/decant/internal/ir"
 )
@@ -18,14 +20,14 @@ type stateSet struct {
 	seed      maphash.Seed
 
 	count  int
-	rows   []byte // the states, each as long as key
-	depths []int  // empty if the states have none
-	slots  []int  // open addressing: a state's number plus 1, or 0; at most half are in use
+	rows   []byte   // the states, each as long as key
+	depths []int    // empty if the states have none
+	slots  []uint32 // open addressing: a state's number plus 1, or 0; at most half are in use
 	key    []byte
 }
 
 func newStateSet(ranges []ir.Interval, memory *input.Memory) *stateSet {
-	s := &stateSet{ranges: ranges, cellBytes: 1, memory: memory, seed: maphash.MakeSeed(), slots: make([]int, 16)}
+	s := &stateSet{ranges: ranges, cellBytes: 1, memory: memory, seed: maphash.MakeSeed(), slots: make([]uint32, 16)}
 	for _, r := range ranges {
 		s.cellBytes = max(s.cellBytes, (bits.Len(uint(r.Hi-r.Lo))+7)/8)
 	}
@@ -66,16 +68,16 @@ func (s *stateSet) depth(number int) int {
 }
 
 // slot returns the slot that holds a packed state, or the free one where it belongs.
-func (s *stateSet) slot(key []byte) *int {
+func (s *stateSet) slot(key []byte) *uint32 {
 	for i := maphash.Bytes(s.seed, key); ; i++ {
-		if slot := &s.slots[i&uint64(len(s.slots)-1)]; *slot == 0 || bytes.Equal(s.row(*slot-1), key) {
+		if slot := &s.slots[i&uint64(len(s.slots)-1)]; *slot == 0 || bytes.Equal(s.row(int(*slot)-1), key) {
 			return slot
 		}
 	}
 }
 
 // find returns the number of a state, or -1.
-func (s *stateSet) find(state []int) int { return *s.slot(s.pack(state)) - 1 }
+func (s *stateSet) find(state []int) int { return int(*s.slot(s.pack(state))) - 1 }
 
 // add adds a state, with its depth if it has one, and reports whether it is new.
 func (s *stateSet) add(ctx context.Context, state, depth []int) (added bool, err error) {
@@ -90,7 +92,7 @@ func (s *stateSet) add(ctx context.Context, state, depth []int) (added bool, err
 		return false, err
 	}
 	s.count++
-	*slot, s.rows, s.depths = s.count, append(s.rows, s.key...), append(s.depths, depth...)
+	*slot, s.rows, s.depths = uint32(s.count), append(s.rows, s.key...), append(s.depths, depth...)
 	if 2*s.count > len(s.slots) {
 		return true, s.grow(ctx)
 	}
@@ -98,15 +100,18 @@ func (s *stateSet) add(ctx context.Context, state, depth []int) (added bool, err
 }
 
 func (s *stateSet) grow(ctx context.Context) error {
-	if err := s.memory.Charge(4 * 8 * int64(len(s.slots))); err != nil {
+	if s.count > math.MaxInt32/4 {
+		return &budget.MemoryError{What: "the set of states", Limit: int64(len(s.rows))}
+	}
+	if err := s.memory.Charge(4 * 4 * int64(len(s.slots))); err != nil {
 		return err
 	}
-	s.slots = make([]int, 4*len(s.slots))
+	s.slots = make([]uint32, 4*len(s.slots))
 	for number := range s.count {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		*s.slot(s.row(number)) = number + 1
+		*s.slot(s.row(number)) = uint32(number + 1)
 	}
 	return nil
 }

@@ -42,8 +42,7 @@ func IC3(ctx context.Context, s *ir.System, inv invariant.Invariant, backend bac
 			p := &ic3{s: s, inv: inv, open: open, backwards: backwards, frames: make([][]cube, 2), stats: &stats}
 			defer p.close()
 			if found, failure := p.run(ctx); !settled {
-				_, overdrawn := errors.AsType[*budget.MemoryError](failure)
-				if d, err, settled = found, failure, !overdrawn; err == nil {
+				if d, err, settled = found, failure, !budget.Overdrawn(failure); err == nil {
 					d.Backend = p.backend
 				}
 			}
