@@ -32,7 +32,7 @@ func Guess(ctx context.Context, s *ir.System) (Invariants, error) {
 		candidates = append(candidates, invariant.Invariant{Strides: strides, Sums: sums[i : i+1]})
 	}
 	all := invariant.Invariant{Strides: strides, Sums: sums}
-	for _, inv := range append(candidates, all) {
+	for _, inv := range append(candidates, all, invariant.Invariant{Strides: strides, Sums: withVariants(sums, strides)}) {
 		if clashes, excluded := inv.Excludes(ctx, s); excluded && inv.Check(ctx, s) == nil {
 			return Invariants{inv, explain(s, inv, clashes)}, nil
 		}

@@ -151,3 +151,28 @@ func tidy(coefs []int, modulus int, strides []int) (sum invariant.Sum, news bool
 	}
 	return invariant.Sum{Coefs: coefs, Modulus: modulus}, sign != 0
 }
+
+// withVariants adds to a few sums the forms of each modular one in which an exact one has cancelled a variable.
+// They say nothing new, but the checker looks at one sum at a time, and a goal may leave that variable free.
+func withVariants(sums []invariant.Sum, strides []int) []invariant.Sum {
+	const few, plenty = 8, 64
+	if len(sums) > few {
+		return sums
+	}
+	all, m := slices.Clone(sums), &algebra{ctx: context.Background()}
+	for _, modular := range sums {
+		for _, exact := range sums {
+			for v, coef := range exact.Coefs {
+				if modular.Modulus == 0 || exact.Modulus != 0 || max(coef, -coef) != 1 || modular.Coefs[v] == 0 || len(all) >= plenty {
+					continue
+				}
+				coefs := slices.Clone(modular.Coefs)
+				m.subtract(coefs, coef*coefs[v], exact.Coefs)
+				if variant, news := tidy(coefs, modular.Modulus, strides); news && !m.failed {
+					all = append(all, variant)
+				}
+			}
+		}
+	}
+	return all
+}

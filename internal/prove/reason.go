@@ -37,7 +37,7 @@ func explain(s *ir.System, inv invariant.Invariant, clashes []invariant.Clash) s
 	case len(wanted) == 1 && wanted[0] != "" && len(facts) == 1 && strings.Contains(facts[0], multipleOf):
 		return facts[0] + ", and " + wanted[0] + " is not"
 	}
-	return abridge(facts, "; ") + ", and the goal needs otherwise"
+	return abridge(facts, "; ", "and so on") + ", and the goal needs otherwise"
 }
 
 // isPlain reports whether r is a variable, or a sum of variables.
@@ -93,12 +93,12 @@ func spell(g *ir.Graph, coefs []int) string {
 			terms = append(terms, fmt.Sprint(sign, size, " × ", g.Name(v)))
 		}
 	}
-	return strings.TrimPrefix(abridge(terms, " "), "+ ")
+	return strings.TrimPrefix(abridge(terms, " ", fmt.Sprintf("+ ... (%d terms)", len(terms))), "+ ")
 }
 
-func abridge(parts []string, separator string) string {
+func abridge(parts []string, separator, rest string) string {
 	if len(parts) > maxNamed {
-		parts = append(parts[:maxNamed-1:maxNamed-1], fmt.Sprintf("(and %d more)", len(parts)-maxNamed+1))
+		parts = append(parts[:maxNamed-1:maxNamed-1], rest)
 	}
 	return strings.Join(parts, separator)
 }

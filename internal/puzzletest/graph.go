@@ -39,7 +39,7 @@ func Explore(p puzzle.Puzzle) *Graph {
 			g.next[i], position = append(g.next[i], numbers[name]), from.Start()
 		}
 	}
-	g.measure()
+	g.measure(func(i int) bool { return g.Positions[i].Solved() })
 	return g
 }
 
@@ -69,12 +69,12 @@ func allMoves(position *puzzle.Position) (moves []puzzle.Move) {
 	return moves
 }
 
-func (g *Graph) measure() {
-	g.Distance = slices.Repeat([]int{Unreachable}, len(g.Positions))
-	before := make([][]int, len(g.Positions))
+func (g *Graph) measure(isGoal func(i int) bool) {
+	g.Distance = slices.Repeat([]int{Unreachable}, len(g.next))
+	before := make([][]int, len(g.next))
 	var queue []int
-	for i, position := range g.Positions {
-		if position.Solved() {
+	for i := range g.next {
+		if isGoal(i) {
 			g.Distance[i], queue = 0, append(queue, i)
 		}
 		for _, next := range g.next[i] {

@@ -1,0 +1,215 @@
+package reference
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/cdcl"
+	"github.com/decant/decant/internal/check/invariant"
+	"github.com/decant/decant/internal/check/rules"
+	"github.com/decant/decant/internal/check/subject"
+	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/modeltest"
+	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/model"
+)
+
+func load(t *testing.T, f Formula) *cdcl.Solver {
+	t.Helper()
+	solver := cdcl.New(cdcl.Options{})
+	if err := f(t.Context(), func(clause []int32) error { solver.Add(clause); return nil }); err != nil {
+		t.Fatal(err)
+	}
+	return solver
+}
+
+func satisfiable(t *testing.T, solver *cdcl.Solver, assumptions ...lit) bool {
+	t.Helper()
+	status, err := solver.Solve(t.Context(), assumptions)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return status == cdcl.Sat
+}
+
+// Under each assignment the gates of an operator can be satisfied, and only with the evaluator's value.
+func TestOperators(t *testing.T) {
+	for _, op := range slices.Concat(modeltest.IntOps, modeltest.BoolOps, modeltest.GlobalOps) {
+		for seed := range uint64(12) {
+			gen := modeltest.New(seed<<8|uint64(op), modeltest.Options{Wide: seed%6 == 0})
+			g, r := gen.Graph, gen.Apply(op, 1)
+			var state []word
+			var result word
+			solver := load(t, formula(func(c *circuit) {
+				f := c.anyFrame(&ir.System{Graph: g, Start: make([]int, g.NumVars())})
+				state, result = f.state, f.word(r)
+			}))
+			for values := range modeltest.Assignments(g) {
+				var assumptions []lit
+				for v, w := range state {
+					for i, l := range w {
+						assumptions = append(assumptions, l*constant(values[v]>>i&1 == 1))
+					}
+				}
+				if !satisfiable(t, solver, assumptions...) {
+					t.Fatalf("%v is lost in %s", values, modeltest.Format(g, r))
+				}
+				got := 0
+				for i := range 64 {
+					if solver.Value(result.bit(i)) {
+						got |= 1 << i
+					}
+				}
+				if want := ir.NewEvaluator(g, values).Value(r); got != want {
+					t.Fatalf("%v gives %d, not %d, in %s", values, got, want, modeltest.Format(g, r))
+				}
+			}
+		}
+	}
+}
+
+func TestHorizon(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for round := range 120 {
+		s, _ := bridge.System(puzzletest.System(random))
+		graph, _ := puzzletest.ExploreSystem(s)
+		if round%2 == 0 {
+			p := puzzletest.Jugs(random)
+			s, graph = subject.Of(p).(rules.Symbolic).Symbolic(), puzzletest.Explore(p)
+		}
+		for steps := range 5 {
+			within, exactly := satisfiable(t, load(t, Horizon(s, steps, false))), satisfiable(t, load(t, Horizon(s, steps, true)))
+			if within != graph.Within(steps) || exactly != graph.Exactly(steps) {
+				t.Fatalf("round %d, %d steps: within %v, exactly %v", round, steps, within, exactly)
+			}
+		}
+	}
+}
+
+// Escape is compared with its definition, for regions and invariants that are mostly wrong.
+func TestEscape(t *testing.T) {
+	random, verdicts := rand.New(rand.NewPCG(7, 8)), map[bool]int{}
+	for round := range 400 {
+		s, _ := bridge.System(puzzletest.System(random))
+		space, inv, region := rules.NewSystem(s), invariant.Trivial(s), Region{Inside: round%2 == 0}
+		inv.Strides[0] = random.IntN(4)
+		inv.Sums = []invariant.Sum{{Coefs: slices.Repeat([]int{random.IntN(5) - 2}, len(s.Start)), Modulus: random.IntN(4)}}
+		for range random.IntN(3) {
+			lo := random.IntN(5) - 2
+			region.Boxes = append(region.Boxes, Box{{random.IntN(2), lo, lo + random.IntN(4)}, {1, -1, 3}}[:1+random.IntN(2)])
+		}
+		multiple := func(x, of int) bool { return x == 0 || of != 0 && x%of == 0 }
+		want := false
+		for state := range modeltest.Assignments(s.Graph) {
+			sum := inv.Sums[0]
+			if region.Contains(state) && ir.NewEvaluator(s.Graph, state).Holds(s.Always) && multiple(state[0]-s.Start[0], inv.Strides[0]) &&
+				multiple(int(sum.Of(state).Int64()-sum.Of(s.Start).Int64()), sum.Modulus) {
+				want = want || space.Goal(state)
+				space.Successors(state, func(next []int) { want = want || !region.Contains(next) })
+			}
+		}
+		if verdicts[want]++; satisfiable(t, load(t, Escape(s, inv, region))) != want {
+			t.Fatalf("round %d: want %v", round, want)
+		}
+	}
+	if min(verdicts[true], verdicts[false]) < 50 {
+		t.Errorf("verdicts: %v", verdicts)
+	}
+}
+
+func removable(b *rules.Borders, state []int, seen map[string]bool) (found bool) {
+	if name := fmt.Sprint(state); !seen[name] {
+		seen[name] = true
+		var successors [][]int
+		b.Successors(state, func(next []int) { successors = append(successors, slices.Clone(next)) })
+		found = b.Goal(state) || slices.ContainsFunc(successors, func(next []int) bool { return removable(b, next, seen) })
+	}
+	return found
+}
+
+func TestBorders(t *testing.T) {
+	random, refuted := rand.New(rand.NewPCG(9, 10)), 0
+	for round := range 600 {
+		p := puzzletest.Sort(random)
+		b := subject.Of(p).(*rules.Sort).Borders()
+		want := removable(b, b.Start(), map[string]bool{})
+		if satisfiable(t, load(t, BorderOrder(b))) != want {
+			t.Fatalf("round %d: the formula and the space disagree on %+v", round, p.Sort)
+		}
+		if !want {
+			if refuted++; puzzletest.Explore(p).Distance[0] >= 0 {
+				t.Fatalf("round %d: the relaxation denies a plan of %+v", round, p.Sort)
+			}
+		}
+	}
+	if refuted < 10 {
+		t.Errorf("only %d levels were refuted", refuted)
+	}
+}
+
+// everyOperator returns a system that uses each builder of package model.
+func everyOperator() *ir.System {
+	s := model.NewSystem[int]()
+	x, y, z, p := s.Int("x", -3, 4, 0), s.Int("y", 0, 2, 1), s.Int("z", 0, 9, 2), s.Bool("p", true)
+	xyz, zyx, two := []model.Int{x, y, z}, []model.Int{z, y, x}, model.Const(2)
+	tasks := []model.Task{{Start: x, Duration: y}, {Start: z, Duration: two}}
+	for i, value := range []model.Int{
+		x.Add(y).Sub(z), x.Mul(y), x.Mul(two), z.Div(x), z.Mod(x), x.Abs(), model.Min(x, z), model.Max(x, y),
+		model.If(p, x, z), model.Element(xyz, y), model.Sum(xyz...), model.Count(p, x.Lt(y)),
+	} {
+		s.Action(i, x.Ne(z).Or(p), z.Set(value), p.Set(p.Not()))
+	}
+	for i, guard := range []model.Bool{
+		x.Le(y), x.Ge(two), x.In(-1, 1, 3), p.Iff(x.Gt(y)), p.Implies(x.Eq(y)),
+		model.AllDifferent(xyz...), model.Table(xyz, [][]int{{0, 1, 2}, {-1, 0, 9}}), model.Circuit(xyz...), model.Inverse(xyz, zyx),
+		model.Regular(xyz, model.Automaton{Accept: []int{1}, Transitions: []model.Transition{{Symbol: 1, To: 1}, {From: 1, Symbol: 2, To: 1}}}),
+		model.NoOverlap(tasks...), model.Cumulative(tasks, zyx[:2], z), model.Lex(xyz, zyx), model.LexStrict(xyz, zyx[:2]),
+		model.GlobalCardinality(xyz, []int{0, 2}, zyx[:2]), p.Xor(x.Neg().Lt(model.WeightedSum([]int{2, -3, 1}, xyz))),
+	} {
+		s.Action(-1-i, guard, x.Set(y))
+	}
+	s.Forbid(x.Eq(two).And(p))
+	s.Goal(z.Gt(x))
+	system, _ := bridge.System(s)
+	return system
+}
+
+// A failure here means that stored certificates no longer verify. Undo the change, or make it a new version.
+func TestVersion1IsPinned(t *testing.T) {
+	hashOf := func(f Formula) string {
+		hash := sha256.New()
+		if err := f(context.Background(), func(clause []int32) error { _, err := fmt.Fprintln(hash, clause); return err }); err != nil {
+			t.Fatal(err)
+		}
+		return fmt.Sprintf("%.8x", hash.Sum(nil))
+	}
+	system := everyOperator()
+	level := rules.NewSort([][]string{{"a", "b", "b", "c"}, {"c", "a", "c"}, {"b", "a"}, {}}, []int{4, 3, 4, 2}, "whole", "gathered")
+	inv := invariant.Invariant{Strides: []int{3, 0, 1, 1}, Sums: []invariant.Sum{{Coefs: []int{1, -2, 3, 0}, Modulus: 5}, {Coefs: []int{1, 1, 0, 1}}}}
+	boxes := []Box{{{0, -1, 2}, {3, 1, 1}}, {{2, 4, 9}}}
+	got := []string{
+		rules.NewSystem(system).Content()[:16], hashOf(Horizon(system, 2, false)), hashOf(Horizon(system, 2, true)),
+		hashOf(Escape(system, inv, Region{boxes, true})), hashOf(Escape(system, inv, Region{boxes, false})),
+		level.Content()[:16], hashOf(BorderOrder(level.Borders())),
+	}
+	for _, jugs := range []*rules.Jugs{
+		rules.NewJugs([]int{3, 5}, nil, true, "any", []int{4}, [][]int{{3, 5}, {3, 0}}),
+		rules.NewJugs([]int{3, 5, 9}, []int{1, 0, 9}, false, "each", []int{2, -1, 4}, nil),
+		rules.NewJugs([]int{7, 1000}, nil, true, "total", []int{12}, nil),
+	} {
+		got = append(got, jugs.Content()[:16], hashOf(Horizon(jugs.Symbolic(), 3, false)))
+	}
+	want := []string{
+		"a32a9fb496d876ab", "bba492cdd6491244", "f686daeeeab4956e", "138ff2d8a915adbf", "470538f4801858f1",
+		"aea0000dc4272cc4", "2f134e35fbbbca1c",
+		"e4c4334e9853b383", "cc7b3f107592b27a", "9a94092bab39fd29", "365f3ecae80feeab", "a29e2f279d6b61d3", "e81e89b00f102f98",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %#v", got)
+	}
+}

@@ -1,0 +1,118 @@
+package solve_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/decant/decant/backends"
+	"github.com/decant/decant/backends/builtin"
+	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/model"
+	"github.com/decant/decant/puzzles/jugs"
+	"github.com/decant/decant/puzzles/watersort"
+	"github.com/decant/decant/solve"
+)
+
+func ExampleProve() {
+	s, _ := jugs.Puzzle{Capacities: []int{999_998, 1_000_002}, Goal: jugs.Any(5)}.System()
+	answer, _ := solve.Prove(context.Background(), s)
+	fmt.Println(answer.Status, "-", answer.Reason)
+	// Output: unsolvable - every amount stays a multiple of 2, and 5 is not
+}
+
+func proveAgrees[M comparable](t *testing.T, s *model.System[M], graph *puzzletest.Graph) solve.Status {
+	t.Helper()
+	answer, err := solve.Prove(t.Context(), s)
+	solvable := graph.Distance[0] != puzzletest.Unreachable
+	if err != nil || solvable && answer.Status != solve.Solved || !solvable && (answer.Status != solve.Unsolvable || answer.Reason == "") {
+		t.Fatalf("the distance is %d, but: %+v, %v", graph.Distance[0], answer, err)
+	}
+	return answer.Status
+}
+
+func TestProveAgreesWithBruteForce(t *testing.T) {
+	random, verdicts := rand.New(rand.NewPCG(5, 5)), map[solve.Status]int{}
+	for range 30 {
+		level, amounts, own := puzzletest.Sort(random), puzzletest.Jugs(random), puzzletest.System(random)
+		tubes, _ := level.Sort.System()
+		verdicts[proveAgrees(t, tubes, puzzletest.Explore(level))]++
+		pours, _ := amounts.Jugs.System()
+		verdicts[proveAgrees(t, pours, puzzletest.Explore(amounts))]++
+		inner, _ := bridge.System(own)
+		graph, _ := puzzletest.ExploreSystem(inner)
+		verdicts[proveAgrees(t, own, graph)]++
+	}
+	if min(verdicts[solve.Solved], verdicts[solve.Unsolvable]) < 20 {
+		t.Errorf("verdicts: %v", verdicts)
+	}
+}
+
+// noJugIsFullOrEmpty has no plan, and no linear invariant shows that.
+func noJugIsFullOrEmpty() *model.System[jugs.Move] {
+	s, _ := jugs.Puzzle{Capacities: []int{5, 3, 7}, Goal: jugs.Each{1, 1, 1}}.System()
+	return s
+}
+
+type relabelled struct{ backends.Backend }
+
+func (relabelled) Name() string { return "another" }
+
+func TestDeepeningEndsWithoutAPlan(t *testing.T) {
+	first, err := solve.Shortest(t.Context(), noJugIsFullOrEmpty())
+	if err != nil || first.Status != solve.Unsolvable || first.Backend != "builtin" || first.Engine != solve.SAT {
+		t.Fatalf("%+v, %v", first, err)
+	}
+	if again, _ := solve.Shortest(t.Context(), noJugIsFullOrEmpty()); !reflect.DeepEqual(first, again) {
+		t.Errorf("two runs differ:\n%+v\n%+v", first, again)
+	}
+	byClock, err := solve.Within(t.Context(), noJugIsFullOrEmpty(), 1<<40, solve.WithBackend(relabelled{builtin.New()}))
+	if err != nil || byClock.Status != solve.NoneWithin || !strings.Contains(byClock.Reason, "any length") {
+		t.Errorf("%+v, %v", byClock, err)
+	}
+}
+
+func TestProveFallsBackOnTheExactRules(t *testing.T) {
+	level := watersort.Puzzle{Capacity: 6, Pour: watersort.Whole}
+	for _, tube := range []string{"accabc", "aababc", "abcbbc", ""} {
+		level.Tubes = append(level.Tubes, strings.Split(tube, ""))
+	}
+	s, _ := level.System()
+	if answer, err := solve.Prove(t.Context(), s); err != nil || answer.Status != solve.Unsolvable {
+		t.Errorf("%+v, %v", answer, err)
+	}
+}
+
+func TestInvariantsServeEveryEngine(t *testing.T) {
+	s, _ := jugs.Puzzle{Capacities: []int{999_999_998, 1_000_000_000}, Goal: jugs.Any(1)}.System()
+	for _, engine := range []solve.Engine{solve.SAT, solve.BFS, solve.DFS, solve.AStar} {
+		answer, err := solve.Shortest(t.Context(), s, solve.WithEngine(engine), solve.WithMaxMemory(1<<20))
+		if err != nil || answer.Status != solve.Unsolvable || answer.Engine != engine || answer.Backend != "presolve" {
+			t.Errorf("%+v, %v", answer, err)
+		}
+	}
+	if answer, err := solve.Exactly(t.Context(), s, 1<<40); err != nil || answer.Status != solve.NoneExactly {
+		t.Errorf("%+v, %v", answer, err)
+	}
+}
+
+func TestProveNeverSaysNoWhenItGivesUp(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if answer, err := solve.Prove(ctx, noJugIsFullOrEmpty()); err != nil || answer.Status != solve.Unknown || answer.Reason == "" {
+		t.Errorf("cancelled: %+v, %v", answer, err)
+	}
+	if answer, err := solve.Prove(t.Context(), noJugIsFullOrEmpty(), solve.WithMaxMemory(1000)); err != nil || answer.Status != solve.Unknown {
+		t.Errorf("with little memory: %+v, %v", answer, err)
+	}
+	s, errBuild := noJugIsFullOrEmpty(), errors.New("broken")
+	s.Relax("no", func(context.Context, *model.Model) error { return errBuild })
+	if answer, err := solve.Prove(t.Context(), s); !errors.Is(err, errBuild) {
+		t.Errorf("with a broken relaxation: %+v, %v", answer, err)
+	}
+}
