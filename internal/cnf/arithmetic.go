@@ -25,6 +25,8 @@ func (e *Encoder) newWord(r ir.Ref) word {
 		return appendConstant(nil, lo)
 	case e.g.IsBool(r):
 		return word{e.exact(r), no}
+	case op == ir.OpVar && e.view(r).hasDigits():
+		return e.word(e.view(r).x.variable.digits.value)
 	case op == ir.OpVar:
 		return e.variableWord(e.view(r).x)
 	case op == ir.OpLinear:

@@ -56,6 +56,8 @@ func (e *Encoder) expandClaim(prefix []Lit, c claim) {
 	switch {
 	case x.kind == kindCircuit:
 		e.requireWordBound(prefix, e.word(x.ref), c.rel, c.k)
+	case x.kind == kindDigits:
+		e.requirePair(prefix, x.variable.digits.high, x.variable.digits.low, c.rel, c.k, false)
 	case x.kind == kindSum:
 		e.requirePair(prefix, x.operands[0], x.operands[1], c.rel, c.k, false)
 	case x.kind == kindTable:

@@ -70,7 +70,7 @@ func (e *Encoder) appendComment(text []byte, index int) []byte {
 	}
 	x := e.views[copied].x
 	switch {
-	case x == nil:
+	case x == nil, x.kind == kindDigits:
 		return text
 	case x.variable.bits != nil:
 		text = start("bits")

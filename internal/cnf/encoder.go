@@ -63,6 +63,9 @@ type Encoder struct {
 	circuits map[circuit]Lit
 	zero     *integer
 
+	radix       int // of all digits; 0 while there are none
+	precedences int // the comparisons by size of two integers, so far
+
 	pending []definition // those from next on are promised but not yet emitted
 	next    int
 

@@ -22,6 +22,7 @@ var encodings = []encoding{
 	{"direct", func(l *limits) { l.oneHot, l.shortTable, l.byValue = 64, 0, true }},
 	{"order", func(l *limits) { l.oneHot, l.direct, l.pairwise, l.shortTable, l.sumRatio = 0, 0, 0, 0, 1000 }},
 	{"binary", func(l *limits) { l.unary, l.few, l.sumRatio = 0, 0, 0 }},
+	{"digits", func(l *limits) { l.radix, l.byDigits = 2, true }},
 	{"mixed", func(l *limits) { l.oneHot, l.added, l.unary, l.few, l.sumRatio = 3, 2, 4, 2, 0 }},
 }
 

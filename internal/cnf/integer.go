@@ -10,6 +10,7 @@ const (
 	kindBoolean       // by ref
 	kindVariable      // by its own literals
 	kindCircuit       // by the word of ref
+	kindDigits        // by those of a variable
 	kindSum           // of two operands
 	kindMin           // of the operands
 	kindAbs           // of one operand

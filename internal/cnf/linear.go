@@ -41,7 +41,7 @@ func (e *Encoder) requireLinear(prefix []Lit, linear ir.Ref, rel relation, k int
 	terms, once := e.termsOf(linear), e.node(linear).uses == 1
 	if len(terms) == 2 {
 		a, b := terms[0], terms[1]
-		if !a.x.wide && !b.x.wide || min(a.x.size, b.x.size) <= e.limits.few {
+		if !a.x.wide && !b.x.wide || min(a.x.size, b.x.size) <= e.limits.few || rel != unequal && a.hasDigits() && b.hasDigits() {
 			e.requirePair(prefix, a, b, rel, k, once)
 		} else {
 			e.requireAdded(prefix, linear, rel, k)
@@ -105,6 +105,10 @@ func (e *Encoder) requirePair(prefix []Lit, a, b view, rel relation, k int, once
 
 // requirePairAtMost says, for each value at which it matters, that if a reaches it then b leaves room for it.
 func (e *Encoder) requirePairAtMost(prefix []Lit, a, b view, k int, once bool) {
+	if a.hasDigits() && b.hasDigits() {
+		e.requireDigitsAtMost(prefix, a, b, k)
+		return
+	}
 	_, most := b.bounds()
 	for value, ok := a.ceil(k - most + 1); ok; value, ok = a.ceil(k - most + 1) {
 		e.poll()

@@ -13,6 +13,7 @@ type limits struct {
 	direct     int // the most values of integers that are equated value by value
 	unary      int // the most values of an integer that is not wide
 	added      int // the most values of each of three integers in an equation that is not left to adders
+	radix      int // the least base of a variable's digits
 	few        int // so few values can be gone through even beside a wide integer
 	pairwise   int // the most literals of which every two are excluded
 	shortTable int // the most constants in a choice whose every bound goes through them all
@@ -21,12 +22,13 @@ type limits struct {
 	sumRatio   int // how many times the clauses of adders a sum may take
 	unaryRoom  int // the clauses in all that are worth spending to avoid circuits
 
-	poll    int64 // the clauses and nodes between two looks at the context and the memory budget
-	byValue bool  // equate integers value by value, however they are used
+	poll     int64 // the clauses and nodes between two looks at the context and the memory budget
+	byDigits bool  // give variables digits, however they are used
+	byValue  bool  // equate integers value by value, however they are used
 }
 
 var defaultLimits = limits{
-	oneHot: 12, direct: 256, unary: 1 << 13, added: 64, few: 4, pairwise: 12,
+	oneHot: 12, direct: 256, unary: 1 << 13, added: 64, radix: 32, few: 4, pairwise: 12,
 	shortTable: 12, choice: 1 << 20, enumerated: 1 << 15, sumRatio: 48, unaryRoom: 6 << 20, poll: 1 << 10,
 }
 
@@ -157,6 +159,9 @@ func (e *Encoder) classify(r ir.Ref, needed halves, first bool) {
 
 func (e *Encoder) classifyLinear(op ir.Op, terms []ir.Ref, needed halves, first bool) {
 	largest, second, third := 1, 1, 1
+	if op == ir.OpLe && len(terms) == 2 && first {
+		e.precedences++
+	}
 	for _, term := range terms {
 		n := e.node(term)
 		if op == ir.OpLe && len(terms) == 2 && first {

@@ -17,6 +17,8 @@ type variable struct {
 	oneHot     bool  // every value has a literal, and exactly one holds
 	thresholds []int // ascending: the k for which x > k has a literal
 	bits       word
+
+	digits *digits // if not nil, it has none of the above
 }
 
 // fewThresholds is the most thresholds that a variable gets one by one. The next brings all the others.
@@ -29,6 +31,7 @@ func (e *Encoder) newVariable(r ir.Ref) *integer {
 	if e.isWide(r, x.size) {
 		x.kind, x.wide = kindCircuit, true
 	}
+	e.split(r, x)
 	return x
 }
 
@@ -158,6 +161,8 @@ func (e *Encoder) variableWord(x *integer) word {
 // decode returns the value of a variable in a solution, if it has an encoding.
 func (x *integer) decode(holds func(Lit) bool) (value int, encoded bool) {
 	switch v := x.variable; {
+	case v.digits != nil:
+		return v.digits.decode(holds), true
 	case v.bits != nil:
 		return v.bits.decode(holds), true
 	case v.thresholds != nil:
