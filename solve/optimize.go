@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"time"
 
 	"github.com/decant/decant/internal/bridge"
 	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/turns"
 	"github.com/decant/decant/model"
 )
 
@@ -125,22 +127,40 @@ func (o *optimizer) accept(p *problem, values []int) bool {
 	return o.found(values)
 }
 
-// patience is how many improvements in a row are asked for one at a time, before the strides start to double.
-const patience = 3
+const (
+	// patience is how many improvements in a row are asked for one at a time, before the strides start to double.
+	patience = 3
+	// firstAllowance is the work after which a stride is given up. Each time that happens, it doubles.
+	firstAllowance = 200 * time.Millisecond
+)
 
 // tighten closes the gap between floor and cost. It mostly asks for any improvement, which is the quickest
-// way to good solutions; strides keep a wide gap from taking a check for each value.
+// way to good solutions; strides keep a wide gap from taking a check for each value. A stride that lands just
+// past the optimum costs as much as the final proof, and does not replace it, so a slow one is given up.
 func (o *optimizer) tighten(ctx context.Context, p *problem) error {
 	cost := p.g.Scale(o.sense, p.bring(o.model.Objective), 0)
-	for streak, stride := 0, 1; o.floor < o.cost; {
+	for streak, stride, allowance := 0, 1, firstAllowance; o.floor < o.cost; {
 		// The assertion is a gain for the solver, but only the assumption is checked against its answer.
 		if err := p.assert(ctx, p.g.LeConst(cost, o.cost-1)); err != nil {
 			return err
 		}
 		stride = min(stride, (o.cost-o.floor+1)/2)
 		target := o.cost - stride
-		v, err := p.solve(ctx, p.g.LeConst(cost, target))
+		var v verdict
+		var err error
+		ask := func(ctx context.Context) bool {
+			v, err = p.solve(ctx, p.g.LeConst(cost, target))
+			return true
+		}
+		if stride == 1 {
+			ask(ctx)
+		} else {
+			giveUp := turns.Task{Delay: allowance, Run: func(context.Context) bool { return true }}
+			o.run.racer()(ctx, turns.Task{Poll: solverPoll, Run: ask}, giveUp)
+		}
 		switch {
+		case stride > 1 && errors.Is(err, context.Canceled) && ctx.Err() == nil:
+			streak, stride, allowance = 0, 1, 2*allowance
 		case err != nil:
 			return err
 		case !v.satisfiable && len(v.core) == 0:

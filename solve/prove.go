@@ -57,10 +57,7 @@ func (r *run) decide(ctx context.Context, system *ir.System, q question) (Plan[i
 		return !q.proving() || !budget.Overdrawn(err)
 	}}
 	disprover := turns.Task{Poll: solverPoll, Run: p.disprove}
-	race := turns.RaceByClock
-	if r.backend.Name() == builtin.New().Name() && r.config.Threads <= 1 {
-		race = turns.Race
-	}
+	race := r.racer()
 	if q.proving() {
 		finder.Delay, p.run.config.MaxMemory = proofHeadStart, max(r.config.MaxMemory/2, 1)
 		race(ctx, disprover, finder)
@@ -185,4 +182,12 @@ func (p *prover) answer(unfinished Plan[int]) Plan[int] {
 		plan.LowerBound = min(*q.limit, ir.Limit) + 1
 	}
 	return plan
+}
+
+// racer counts work, which is deterministic, where the backend lets it, and otherwise goes by the clock.
+func (r *run) racer() func(context.Context, ...turns.Task) {
+	if r.backend.Name() == builtin.New().Name() && r.config.Threads <= 1 {
+		return turns.Race
+	}
+	return turns.RaceByClock
 }

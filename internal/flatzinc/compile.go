@@ -191,8 +191,8 @@ func (c *compiler) substitute(x *variable, k *constraint) (value model.Int, ok b
 		value, ok = c.holds(k).Int(), true
 	case k.function != nil:
 		value = k.function(call{c, k.args})
-		// A variable keeps a domain that is narrower than the expression's.
-		ok = x.boolean || covers(x.domain, boundsOf(value)) || isView(value)
+		// A variable keeps a domain that is narrower than the expression's, for the sake of its other uses.
+		ok = x.boolean || c.states[x.index].uses == 1 || covers(x.domain, boundsOf(value)) || isView(value)
 	default:
 		var solved bool
 		if value, solved = c.solveFor(x, k.linear(k.args)); !solved {
