@@ -85,8 +85,8 @@ func (d *draft) buildPadded(rows []row, r rules, failure error) (*watersort.Puzz
 		case err == nil && level != nil:
 			return nil, nil, d.errorf("either %q or %q could stand for an empty place; write - for one, or add empty tubes with --empty N", chosen, padding)
 		case err == nil:
-			level, chosen = padded, padding
-			notes = append(more, fmt.Sprintf("%q was read as an empty place, since the level is not valid with it as a colour", padding))
+			level, notes, chosen = padded, more, padding
+			notes = append(notes, fmt.Sprintf("%q was read as an empty place, since the level is not valid with it as a colour", padding))
 		case slices.ContainsFunc(rows, func(r row) bool { return len(r.cells) > 1 && !slices.ContainsFunc(r.cells, not(pads)) }):
 			failure = err // a whole tube of it is most likely an empty one
 		}

@@ -55,8 +55,7 @@ func (t Terminal) screen(w io.Writer) *screen {
 }
 
 func (s *screen) line(parts ...string) {
-	s.out.WriteString(strings.TrimRight(strings.Join(parts, ""), " "))
-	s.out.WriteByte('\n')
+	fmt.Fprintln(s.out, strings.TrimRight(strings.Join(parts, ""), " "))
 }
 
 // styled wraps text in the given SGR parameters.

@@ -115,6 +115,7 @@ func TestEachStatusHasItsOwnWords(t *testing.T) {
 		{puzzle.Result{Status: puzzle.NoneExactly}, "another length may have one."},
 		{puzzle.Result{Status: puzzle.Unsolvable, Reason: "5 is odd"}, "Unsolvable: 5 is odd."},
 		{puzzle.Result{Status: puzzle.Unknown, Reason: "time ran out", LowerBound: new(1)}, "Gave up: time ran out. The question is still open. Any plan takes at least 1 move."},
+		{puzzle.Result{Status: puzzle.Failed, Reason: "z3 crashed"}, "Failed: z3 crashed."},
 		{puzzle.Result{Status: puzzle.Invalid, Reason: "no tubes"}, "Bad input: no tubes."},
 		{puzzle.Result{Status: puzzle.Optimal, Moves: []puzzle.Move{pour(3, 1)}}, "move 1 (3->1) is illegal"},
 	} {

@@ -146,6 +146,8 @@ func verdictOf(r puzzle.Result) verdict {
 		return verdict{"None of that length", or("no plan has exactly that many moves, but another length may have one") + ".", "no"}
 	case puzzle.Unsolvable:
 		return verdict{"Unsolvable", or("there is no plan of any length") + ".", "no"}
+	case puzzle.Failed:
+		return verdict{"Failed", or("there is no answer") + ".", "open"}
 	case puzzle.Invalid:
 		return verdict{"Bad input", or("the puzzle is not valid") + ".", "open"}
 	}
