@@ -249,9 +249,9 @@ func (e *Encoder) lower(r ir.Ref) ir.Ref {
 		e.g.Watch(e.poll)
 		defer e.g.Watch(nil)
 		if r.Negated() {
-			lowered = lower.Exact(e.g, r.Node()).Not()
+			lowered = lower.Exact(e.g, r.Node(), e.poll).Not()
 		} else {
-			lowered = lower.Implying(e.g, r)
+			lowered = lower.Implying(e.g, r, e.poll)
 		}
 		e.lowered[r] = lowered
 		e.check(0)

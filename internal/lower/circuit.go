@@ -11,7 +11,7 @@ import (
 const maxShortcuts = 400_000
 
 // longTour returns whether the walk from 0 along the permutation next stays away until its last step.
-func longTour(g *ir.Graph, next []ir.Ref) ir.Ref {
+func longTour(g builder, next []ir.Ref) ir.Ref {
 	c, at := conjunction{g: g}, g.Const(0)
 	for range len(next) - 1 {
 		at = g.Element(at, next)
@@ -23,10 +23,10 @@ func longTour(g *ir.Graph, next []ir.Ref) ir.Ref {
 type arc struct{ from, to int }
 
 // noSubtour forbids each cycle of the permutation next that avoids vertex 0.
-func noSubtour(g *ir.Graph, next []ir.Ref) ir.Ref {
+func noSubtour(g builder, next []ir.Ref) ir.Ref {
 	c := conjunction{g: g}
 	arcs := innerArcs(&c, next)
-	if bypasses, ok := eliminate(len(next), arcs); ok {
+	if bypasses, ok := eliminate(g, len(next), arcs); ok {
 		forbidByPaths(&c, next, arcs, bypasses)
 	} else {
 		forbidByRanks(&c, next, arcs)
@@ -58,16 +58,18 @@ type bypass struct {
 }
 
 // eliminate removes the vertices one by one, the cheapest first. It fails past maxShortcuts.
-func eliminate(n int, arcs []arc) (bypasses []bypass, ok bool) {
+func eliminate(g builder, n int, arcs []arc) (bypasses []bypass, ok bool) {
 	in, out, left := make([]map[int]bool, n), make([]map[int]bool, n), make([]int, n)
 	for v := range n {
 		in[v], out[v], left[v] = make(map[int]bool), make(map[int]bool), v
 	}
 	for _, a := range arcs {
+		g.poll()
 		out[a.from][a.to], in[a.to][a.from] = true, true
 	}
 	cost := func(v int) int { return len(in[v]) * len(out[v]) }
 	for shortcuts := 0; len(left) > 0; {
+		g.poll()
 		v := slices.MinFunc(left, func(a, b int) int { return cost(a) - cost(b) })
 		if shortcuts += cost(v); shortcuts > maxShortcuts {
 			return nil, false

@@ -15,7 +15,7 @@ const (
 )
 
 // allDifferent lets at most one narrow operand take each value, and compares each wide one with all others.
-func allDifferent(g *ir.Graph, xs []ir.Ref) ir.Ref {
+func allDifferent(g builder, xs []ir.Ref) ir.Ref {
 	c := conjunction{g: g}
 	var narrow, wide []ir.Ref
 	for _, x := range xs {
@@ -51,7 +51,7 @@ func allDifferent(g *ir.Graph, xs []ir.Ref) ir.Ref {
 }
 
 // permutation returns whether xs hold each of 0..len(xs)-1 once.
-func permutation(g *ir.Graph, xs []ir.Ref) ir.Ref {
+func permutation(g builder, xs []ir.Ref) ir.Ref {
 	c := conjunction{g: g}
 	indexes := ir.Range(0, len(xs)-1)
 	takers := make([][]ir.Ref, len(xs))
@@ -68,7 +68,7 @@ func permutation(g *ir.Graph, xs []ir.Ref) ir.Ref {
 	return c.formula()
 }
 
-func inverse(g *ir.Graph, forward, backward []ir.Ref) ir.Ref {
+func inverse(g builder, forward, backward []ir.Ref) ir.Ref {
 	c := conjunction{g: g}
 	indexes := ir.Range(0, len(forward)-1)
 	channel := func(from, to []ir.Ref) {
@@ -84,7 +84,7 @@ func inverse(g *ir.Graph, forward, backward []ir.Ref) ir.Ref {
 	return c.formula()
 }
 
-func cardinality(g *ir.Graph, xs []ir.Ref, values []int, counts []ir.Ref) ir.Ref {
+func cardinality(g builder, xs []ir.Ref, values []int, counts []ir.Ref) ir.Ref {
 	c := conjunction{g: g}
 	var distinctCounts []ir.Ref
 	seen := make(map[int]bool, len(values))
@@ -111,7 +111,7 @@ func cardinality(g *ir.Graph, xs []ir.Ref, values []int, counts []ir.Ref) ir.Ref
 	return c.formula()
 }
 
-func lex(g *ir.Graph, a, b []ir.Ref, strict bool) ir.Ref {
+func lex(g builder, a, b []ir.Ref, strict bool) ir.Ref {
 	rest := ir.Bool(len(a) < len(b) || len(a) == len(b) && !strict)
 	for i := min(len(a), len(b)) - 1; i >= 0; i-- {
 		atMost, less := g.Le(a[i], b[i]), g.Lt(a[i], b[i])

@@ -22,7 +22,7 @@ type edge struct {
 }
 
 // table handles up to two columns with supports, which need no variables, and more with a diagram.
-func table(g *ir.Graph, xs []ir.Ref, rows [][]int, encode func(diagram, *ir.Graph, []ir.Ref) ir.Ref) ir.Ref {
+func table(g builder, xs []ir.Ref, rows [][]int, encode func(diagram, builder, []ir.Ref) ir.Ref) ir.Ref {
 	domains := make([]ir.Domain, len(xs))
 	for i, x := range xs {
 		domains[i] = domain(g, x)
@@ -40,6 +40,7 @@ func table(g *ir.Graph, xs []ir.Ref, rows [][]int, encode func(diagram, *ir.Grap
 	steps, at := make([][]ir.Transition, len(xs)), make([]int, len(xs)+1)
 	accept := make([]int, len(rows))
 	for r, row := range rows {
+		g.poll()
 		shared := 0
 		for r > 0 && row[shared] == rows[r-1][shared] {
 			shared++
@@ -50,11 +51,11 @@ func table(g *ir.Graph, xs []ir.Ref, rows [][]int, encode func(diagram, *ir.Grap
 		}
 		accept[r] = r
 	}
-	return encode(reduce(steps, 0, accept), g, xs)
+	return encode(reduce(g, steps, 0, accept), g, xs)
 }
 
 // supports returns whether the value in one column of two occurs there, beside the value in the other.
-func supports(g *ir.Graph, xs []ir.Ref, rows [][]int, column int) ir.Ref {
+func supports(g builder, xs []ir.Ref, rows [][]int, column int) ir.Ref {
 	partners := make(map[int][]int)
 	for _, row := range rows {
 		partners[row[column]] = append(partners[row[column]], row[1-column])
@@ -68,7 +69,7 @@ func supports(g *ir.Graph, xs []ir.Ref, rows [][]int, column int) ir.Ref {
 }
 
 // unroll returns the diagram of the words that a accepts and that xs can spell.
-func unroll(g *ir.Graph, xs []ir.Ref, a ir.Automaton) diagram {
+func unroll(g builder, xs []ir.Ref, a ir.Automaton) diagram {
 	slices.SortFunc(a.Transitions, func(s, t ir.Transition) int {
 		return cmp.Or(cmp.Compare(s.From, t.From), cmp.Compare(s.Symbol, t.Symbol))
 	})
@@ -81,6 +82,7 @@ func unroll(g *ir.Graph, xs []ir.Ref, a ir.Automaton) diagram {
 		var next []int
 		symbols := domain(g, x)
 		for _, state := range reached {
+			g.poll()
 			for _, t := range leaving[state] {
 				if symbols.Contains(t.Symbol) {
 					steps[i], next = append(steps[i], t), append(next, t.To)
@@ -90,12 +92,12 @@ func unroll(g *ir.Graph, xs []ir.Ref, a ir.Automaton) diagram {
 		slices.Sort(next)
 		reached = slices.Compact(next)
 	}
-	return reduce(steps, a.Start, a.Accept)
+	return reduce(g, steps, a.Start, a.Accept)
 }
 
 // reduce drops the dead ends of a layered automaton, and merges the states that accept the same suffixes.
 // Each layer must ascend by From, then Symbol, and hold only states that can be reached from start.
-func reduce(steps [][]ir.Transition, start int, accept []int) diagram {
+func reduce(g builder, steps [][]ir.Transition, start int, accept []int) diagram {
 	d := diagram{layers: make([][]edge, len(steps))}
 	below := make(map[int]int, len(accept)) // from state to node
 	for _, state := range accept {
@@ -105,6 +107,7 @@ func reduce(steps [][]ir.Transition, start int, accept []int) diagram {
 	for i, layer := range slices.Backward(steps) {
 		nodes, bySignature := make(map[int]int), make(map[string]int)
 		for len(layer) > 0 {
+			g.poll()
 			state := layer[0].From
 			var live []ir.Transition
 			for signature = signature[:0]; len(layer) > 0 && layer[0].From == state; layer = layer[1:] {
@@ -153,7 +156,7 @@ func (d diagram) width(i int) int {
 }
 
 // exact gives each node the formula "the rest of xs leads from here to the sink".
-func (d diagram) exact(g *ir.Graph, xs []ir.Ref) ir.Ref {
+func (d diagram) exact(g builder, xs []ir.Ref) ir.Ref {
 	if d.empty {
 		return ir.False
 	}
@@ -173,7 +176,7 @@ func (d diagram) exact(g *ir.Graph, xs []ir.Ref) ir.Ref {
 
 // implying gives each node and edge a Boolean "the path passes here". Every node needs a way in and a way out,
 // and every value an edge, so unit propagation removes each value that lies on no path.
-func (d diagram) implying(g *ir.Graph, xs []ir.Ref) ir.Ref {
+func (d diagram) implying(g builder, xs []ir.Ref) ir.Ref {
 	if d.empty {
 		return ir.False
 	}

@@ -12,10 +12,13 @@ import (
 
 // Exact returns a formula with no global constraint at its top that is equivalent to the global constraint r,
 // or to its negation if r is negated. It adds no variables.
-func Exact(g *ir.Graph, r ir.Ref) ir.Ref {
+//
+// Unless poll is nil, it is called between small pieces of the work, and may panic to end it.
+func Exact(graph *ir.Graph, r ir.Ref, poll func()) ir.Ref {
 	if r.Negated() {
-		return Exact(g, r.Not()).Not()
+		return Exact(graph, r.Not(), poll).Not()
 	}
+	g := builder{graph, poll}
 	switch args := g.Args(r); g.Op(r) {
 	case ir.OpAllDifferent:
 		return allDifferent(g, args)
@@ -40,12 +43,13 @@ func Exact(g *ir.Graph, r ir.Ref) ir.Ref {
 	panic("lower: not a global constraint")
 }
 
-// Implying returns a formula that implies r, and that some values of the variables it adds to g make true
+// Implying returns a formula that implies r, and that some values of the variables it adds to graph make true
 // wherever r holds. It propagates better than [Exact], but may stand for r only where r occurs positively.
-func Implying(g *ir.Graph, r ir.Ref) ir.Ref {
+func Implying(graph *ir.Graph, r ir.Ref, poll func()) ir.Ref {
 	if r.Negated() {
-		return Exact(g, r)
+		return Exact(graph, r, poll)
 	}
+	g := builder{graph, poll}
 	switch args := g.Args(r); g.Op(r) {
 	case ir.OpTable:
 		return table(g, args, g.Rows(r), diagram.implying)
@@ -56,12 +60,39 @@ func Implying(g *ir.Graph, r ir.Ref) ir.Ref {
 	case ir.OpCircuit:
 		return g.And(permutation(g, args), noSubtour(g, args))
 	}
-	return Exact(g, r)
+	return Exact(graph, r, poll)
+}
+
+// A builder is a graph that polls in the operations which every long loop here uses.
+type builder struct {
+	*ir.Graph
+	hook func()
+}
+
+func (g builder) poll() {
+	if g.hook != nil {
+		g.hook()
+	}
+}
+
+func (g builder) Or(args ...ir.Ref) ir.Ref {
+	g.poll()
+	return g.Graph.Or(args...)
+}
+
+func (g builder) Le(a, b ir.Ref) ir.Ref {
+	g.poll()
+	return g.Graph.Le(a, b)
+}
+
+func (g builder) EqConst(a ir.Ref, k int) ir.Ref {
+	g.poll()
+	return g.Graph.EqConst(a, k)
 }
 
 // A conjunction gathers the parts of a formula.
 type conjunction struct {
-	g     *ir.Graph
+	g     builder
 	parts []ir.Ref
 }
 
@@ -71,7 +102,7 @@ func (c *conjunction) add(disjuncts ...ir.Ref) { c.parts = append(c.parts, c.g.O
 func (c *conjunction) formula() ir.Ref { return c.g.And(c.parts...) }
 
 // domain returns a set that holds every value of x. Unlike the graph, it sees the holes of a shifted variable.
-func domain(g *ir.Graph, x ir.Ref) ir.Domain {
+func domain(g builder, x ir.Ref) ir.Domain {
 	if g.Op(x) != ir.OpLinear || len(g.Args(x)) != 1 || g.Data(x)[0] != 1 {
 		return g.Domain(x)
 	}
@@ -84,7 +115,7 @@ func domain(g *ir.Graph, x ir.Ref) ir.Domain {
 }
 
 // oneOf returns whether x is one of values, as a disjunction of equalities.
-func oneOf(g *ir.Graph, x ir.Ref, values []int) ir.Ref {
+func oneOf(g builder, x ir.Ref, values []int) ir.Ref {
 	if g.In(x, ir.DomainOf(values...)) == ir.True {
 		return ir.True
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/decant/decant/internal/bridge"
@@ -59,7 +60,7 @@ func TestSolutionSets(t *testing.T) {
 	for _, test := range []struct {
 		name     string
 		generate generator
-		implying func(*ir.Graph, ir.Ref) ir.Ref
+		implying func(*ir.Graph, ir.Ref, func()) ir.Ref
 	}{
 		{"AllDifferent", allDifferent, lower.Implying},
 		{"Table", table, lower.Implying},
@@ -79,10 +80,10 @@ func TestSolutionSets(t *testing.T) {
 				global, holds := test.generate(s)
 				exact, implying := global, global // a constant, if the operands are
 				if s.g.Op(global).IsGlobal() {
-					if exact = lower.Exact(s.g, global); s.g.NumVars() != len(s.domains) {
+					if exact = lower.Exact(s.g, global, nil); s.g.NumVars() != len(s.domains) {
 						t.Fatalf("seed %d: Exact added a variable", seed)
 					}
-					implying = test.implying(s.g, global)
+					implying = test.implying(s.g, global, nil)
 				}
 				yes, no, e := make(map[assignment]bool), make(map[assignment]bool), ir.NewEvaluator(s.g, nil)
 				s.bruteForce(func(a assignment, operands []int) {
@@ -128,10 +129,38 @@ func TestWideDomainsStaySmall(t *testing.T) {
 		g.Inverse(xs[:3], xs[3:]), g.Lex(xs[:3], xs[3:], true), g.Cardinality(xs[:4], []int{0, 1e9}, xs[4:]),
 	} {
 		before := g.Len()
-		lower.Exact(g, global)
-		lower.Implying(g, global)
+		lower.Exact(g, global, nil)
+		lower.Implying(g, global, nil)
 		if added := g.Len() - before; added > 500 || g.Err() != nil {
 			t.Errorf("operator %d took %d nodes, with the error %v", g.Op(global), added, g.Err())
 		}
+	}
+}
+
+func TestPollsThroughout(t *testing.T) {
+	const n = 40
+	g := ir.NewGraph()
+	xs, values, rows := make([]ir.Ref, 2*n), make([]int, n), make([][]int, n)
+	for i := range xs {
+		xs[i] = g.NewInt("", ir.Range(0, n-1))
+	}
+	for i := range n {
+		values[i], rows[i] = i, slices.Repeat([]int{i}, n)
+	}
+	a, b := xs[:n], xs[n:]
+	for _, global := range []ir.Ref{
+		g.AllDifferent(a), g.Table(a, rows), g.NoOverlap(a, b), g.Cumulative(a, b, b, a[0]),
+		g.Circuit(a), g.Inverse(a, b), g.Cardinality(a, values, b),
+	} {
+		last := g.Len()
+		poll := func() {
+			if g.Len()-last > 10*n {
+				t.Fatalf("operator %d built %d nodes without a poll", g.Op(global), g.Len()-last)
+			}
+			last = g.Len()
+		}
+		lower.Exact(g, global, poll)
+		lower.Implying(g, global, poll)
+		poll()
 	}
 }

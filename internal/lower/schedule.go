@@ -40,7 +40,7 @@ func chosenOrder(c *conjunction, excused, before, after ir.Ref) {
 }
 
 // schedule orders each two tasks that cannot share the resource, and bounds the load unless that says it all.
-func schedule(g *ir.Graph, r ir.Ref, order ordering) ir.Ref {
+func schedule(g builder, r ir.Ref, order ordering) ir.Ref {
 	starts, durations, demands, capacity := g.Tasks(r)
 	c := conjunction{g: g}
 	c.add(g.GeConst(capacity, 0))
@@ -64,7 +64,7 @@ func schedule(g *ir.Graph, r ir.Ref, order ordering) ir.Ref {
 	shared := false
 	for i, a := range tasks {
 		for _, b := range tasks[:i] {
-			switch {
+			switch g.poll(); {
 			case !a.canMeet(b):
 			case a.leastDemand+b.leastDemand > most:
 				order(&c, g.Or(a.idle, b.idle), g.Le(a.end, b.start), g.Le(b.end, a.start))

@@ -145,7 +145,7 @@ func (s *Script) split(parts []ir.Ref, r ir.Ref, seen map[ir.Ref]bool) []ir.Ref 
 	}
 	seen[r] = true
 	if op.IsGlobal() {
-		return s.split(parts, lower.Implying(s.graph, r), seen)
+		return s.split(parts, lower.Implying(s.graph, r, nil), seen)
 	}
 	for _, arg := range s.graph.Args(r) {
 		parts = s.split(parts, arg, seen)
