@@ -37,7 +37,7 @@ func fake(role string, args []string) int {
 		time.Sleep(time.Hour)
 	case "flood", "flood-stderr":
 		stream := map[string]*os.File{"flood": os.Stdout, "flood-stderr": os.Stderr}[role]
-		for noise := strings.Repeat("c", 1<<15) + "\n"; ; {
+		for noise := strings.Repeat("c", 1<<15); ; { // one endless line
 			fmt.Fprint(stream, noise)
 		}
 	case "file":

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 
 	"github.com/decant/decant/backends"
@@ -27,14 +26,16 @@ type reply struct {
 // readReply reads a solver's output to its end. It skips lines that are no part of either format.
 func readReply(r io.Reader, variables backends.Lit) (*reply, error) {
 	reply := &reply{values: make(assignment, int(variables)+1)}
-	lines := bufio.NewScanner(r)
-	lines.Buffer(make([]byte, 1<<16), math.MaxInt) // r has a limit of its own
-	for lines.Scan() {
-		if err := reply.readLine(bytes.TrimSpace(lines.Bytes())); err != nil {
-			return nil, err
+	// Not a Scanner, which searches a long line from its start after every read.
+	for lines := bufio.NewReaderSize(r, 1<<16); ; {
+		line, end := lines.ReadBytes('\n')
+		if end != nil && !errors.Is(end, io.EOF) {
+			return nil, end
+		}
+		if err := reply.readLine(bytes.TrimSpace(line)); err != nil || end != nil {
+			return reply, err
 		}
 	}
-	return reply, lines.Err()
 }
 
 func (r *reply) readLine(line []byte) error {

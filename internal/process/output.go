@@ -14,7 +14,7 @@ import (
 const (
 	tailBytes = 2048
 	tailLines = 3
-	lineRunes = 160
+	lineBytes = 160
 	// linger is how long to wait on a pipe that a daemon, out of our reach, holds open after the child has ended.
 	linger = 20 * time.Millisecond
 )
@@ -70,9 +70,9 @@ func lastWords(streams ...[]byte) string {
 // Printable makes a solver's text short, one line, and free of anything that a terminal would obey.
 func Printable(text string) string {
 	var safe strings.Builder
-	for i, r := range []rune(strings.Join(strings.Fields(text), " ")) {
+	for _, r := range strings.Join(strings.Fields(text[:min(len(text), tailBytes)]), " ") {
 		switch {
-		case i == lineRunes:
+		case safe.Len() >= lineBytes:
 			return safe.String() + "..."
 		case unicode.IsPrint(r) && r != utf8.RuneError:
 			safe.WriteRune(r)

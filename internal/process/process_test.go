@@ -89,7 +89,7 @@ func exists(path string) bool {
 
 func TestLastWords(t *testing.T) {
 	got := lastWords([]byte("1\n2\n\n3\r\n4\tfour"), []byte("\x1b[31m\u009b\u202e\xff é\n"+strings.Repeat("a", 999)))
-	if want := `2 | 3 | 4 four | \x1b[31m\u009b\u202e\ufffd é | ` + strings.Repeat("a", lineRunes) + "..."; got != want {
+	if want := `2 | 3 | 4 four | \x1b[31m\u009b\u202e\ufffd é | ` + strings.Repeat("a", lineBytes) + "..."; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
