@@ -4,19 +4,20 @@ import "slices"
 
 // analysis is the working memory of conflict analysis. All flags are clear between conflicts.
 type analysis struct {
-	flags    []uint8 // by variable
-	analyzed []variable
-	touched  []variable // flagged by minimisation alone
-	clause   []lit
-	levels   []levelInfo
-	stamp    int64
-	keys     []uint64
+	flags       []uint8 // by variable
+	analyzed    []variable
+	touched     []variable // flagged by minimisation alone
+	clause      []lit
+	levels      []levelInfo
+	stamp       int64
+	keys, spare []uint64
 }
 
 const (
 	seen      uint8 = 1 << iota // met while resolving
 	removable                   // in the clause, or implied by it
 	poisoned                    // not implied by the clause
+	inBlock                     // met while shrinking its level
 )
 
 // levelInfo describes the clause's literals on one level, if its stamp is current.
@@ -34,6 +35,8 @@ func (s *Solver) learn(conflict ref) {
 	a.levels = extend(a.levels, s.level()+1)
 	s.resolveToUIP(conflict)
 	s.minimise()
+	s.shrink()
+	s.noteReasons()
 	clause := a.clause
 	glue := s.countLevels(clause[1:])
 	s.observeGlue(glue)
@@ -174,21 +177,43 @@ func (s *Solver) followsFromClause(v variable, depth int) bool {
 		return false
 	}
 	for _, l := range s.antecedents(v) {
-		u := l.variable()
-		if a.flags[u]&removable != 0 || s.vars[u].level == 0 {
-			continue
-		}
-		if a.flags[u]&poisoned != 0 {
+		if u := l.variable(); a.flags[u]&removable == 0 && !s.redundant(u, depth+1) {
 			return false
 		}
-		a.touched = append(a.touched, u)
-		if !s.followsFromClause(u, depth+1) {
-			a.flags[u] |= poisoned
-			return false
-		}
-		a.flags[u] |= removable
 	}
 	return true
+}
+
+// redundant reports whether v is in the scratch clause or follows from it, and remembers the answer.
+func (s *Solver) redundant(v variable, depth int) bool {
+	a := &s.scratch
+	if known := a.flags[v] & (removable | poisoned); known != 0 || s.vars[v].level == 0 {
+		return known != poisoned
+	}
+	a.touched = append(a.touched, v)
+	if !s.followsFromClause(v, depth) {
+		a.flags[v] |= poisoned
+		return false
+	}
+	a.flags[v] |= removable
+	return true
+}
+
+// noteReasons adds to the variables to be bumped those that implied the literals of the scratch clause.
+func (s *Solver) noteReasons() {
+	a := &s.scratch
+	limit := 10 * len(a.analyzed)
+	for _, l := range a.clause[1:] {
+		if s.vars[l.variable()].reason == noClause || len(a.analyzed) > limit {
+			continue
+		}
+		for _, k := range s.antecedents(l.variable()) {
+			if v := k.variable(); a.flags[v]&seen == 0 && s.vars[v].level > 0 {
+				a.flags[v] |= seen
+				a.analyzed = append(a.analyzed, v)
+			}
+		}
+	}
 }
 
 func (s *Solver) clearFlags() {

@@ -224,4 +224,5 @@ func (s *Solver) collect() {
 	}
 	s.clauses, s.arena = kept, s.arena[:end]
 	s.rewatch()
+	s.collectedAt = s.ticks
 }

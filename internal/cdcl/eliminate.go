@@ -2,7 +2,10 @@ package cdcl
 
 import "slices"
 
-const maxEliminateOccurrences = 100 // of either sign
+const (
+	maxEliminateOccurrences = 100 // of either sign
+	maxResolventSize        = 100
+)
 
 // eliminate replaces variables by all resolvents on them, where that adds at most s.growth clauses,
 // and subsumes clauses on the way. It works for about so many ticks.
@@ -78,7 +81,7 @@ func (s *simplifier) tryEliminate(v variable) {
 		s.findGate(v.lit().not())
 	}
 	room := pos + neg + s.growth
-	if !s.resolveAll(v, func(c, d ref, size int) bool { room--; return room >= 0 && size <= maxClauseSize }) {
+	if !s.resolveAll(v, func(c, d ref, size int) bool { room--; return room >= 0 && size <= maxResolventSize }) {
 		return
 	}
 	s.resolveAll(v, func(c, d ref, _ int) bool { s.addResolvent(v, c, d); return !s.unsat })

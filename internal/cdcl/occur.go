@@ -20,7 +20,7 @@ type simplifier struct {
 
 const (
 	maxSubsumeOccurrences = 1000
-	maxClauseSize         = 100 // of a subsumer or a resolvent
+	maxSubsumeSize        = 24 // past this a signature tells little, and the clause gets none
 )
 
 func (s *simplifier) exhausted() bool { return s.unsat || s.ticks > s.limit || s.interrupted() }
@@ -60,7 +60,10 @@ func (s *simplifier) connect() bool {
 
 func (s *simplifier) connectClause(c ref) {
 	lits := s.lits(c)
-	entry := watch{signature(lits), uint32(c)}
+	entry := watch{tagged: uint32(c)}
+	if len(lits) <= maxSubsumeSize {
+		entry.blocker = signature(lits)
+	}
 	for _, l := range lits {
 		s.watches.push(l, entry)
 	}
@@ -107,7 +110,7 @@ func (s *simplifier) applyUnit(unit lit) {
 
 // subsumeWith deletes the clauses that c subsumes, and shortens those it would but for one sign.
 func (s *simplifier) subsumeWith(c ref) {
-	if s.is(c, garbage|checked) || s.size(c) > maxClauseSize {
+	if s.is(c, garbage|checked) || s.size(c) > maxSubsumeSize {
 		return
 	}
 	s.set(c, checked)

@@ -22,13 +22,13 @@ type order struct {
 
 type link struct{ older, newer variable }
 
-// enlist adds the variables from first to below n.
+// enlist adds the variables from first to below n, to be tried before all others, lowest first.
 func (s *Solver) enlist(first, n int) {
 	s.links, s.stamps = extend(s.links, n), extend(s.stamps, n)
 	s.scores, s.places = extend(s.scores, n), extend(s.places, n)
 	fresh := make([]variable, n-first)
 	for i := range fresh {
-		fresh[i] = variable(first + i)
+		fresh[i] = variable(n - 1 - i)
 	}
 	if s.opts.Seed != 0 {
 		s.random.Shuffle(len(fresh), func(i, j int) { fresh[i], fresh[j] = fresh[j], fresh[i] })
@@ -144,12 +144,39 @@ func (s *Solver) bumpAnalyzed() {
 	for _, v := range a.analyzed {
 		keys = append(keys, s.stamps[v]<<32|uint64(v))
 	}
-	slices.Sort(keys)
+	keys, a.spare = sortByStamp(keys, a.spare)
 	for _, key := range keys {
 		s.dequeue(variable(key))
 		s.enqueue(variable(key))
 	}
 	a.keys = keys
+}
+
+// sortByStamp sorts keys by their high halves. It returns them, and the other of the two buffers.
+func sortByStamp(keys, spare []uint64) (sorted, other []uint64) {
+	if len(keys) < 48 {
+		slices.Sort(keys)
+		return keys, spare
+	}
+	low, high := slices.Min(keys)>>32, slices.Max(keys)>>32
+	spare = slices.Grow(spare[:0], len(keys))[:len(keys)]
+	for shift := 0; (high-low)>>shift > 0; shift += 8 {
+		var starts [256]int32
+		for _, key := range keys {
+			starts[byte((key>>32-low)>>shift)]++
+		}
+		var sum int32
+		for digit, count := range starts {
+			starts[digit], sum = sum, sum+count
+		}
+		for _, key := range keys {
+			start := &starts[byte((key>>32-low)>>shift)]
+			spare[*start] = key
+			*start++
+		}
+		keys, spare = spare, keys
+	}
+	return keys, spare
 }
 
 // restamp renumbers the queue, so that a stamp and a variable keep fitting in one sort key.

@@ -108,7 +108,7 @@ func TestRandomProofs(t *testing.T) {
 		reached.add(stats)
 		reached[status.String()]++
 	}
-	reached.requireAllBut(t, "Restored", "Imported", "Substituted")
+	reached.requireAllBut(t, "Restored", "Imported")
 }
 
 func TestProofsOfEdgeCases(t *testing.T) {
@@ -172,7 +172,7 @@ func TestRandomCallsAgainstProofs(t *testing.T) {
 		}
 		reached.add(s.Stats())
 	}
-	reached.requireAllBut(t, "Imported", "Substituted")
+	reached.requireAllBut(t, "Imported")
 }
 
 func TestProofNames(t *testing.T) {

@@ -2,39 +2,53 @@ package cdcl
 
 import "math"
 
-// tuning holds the intervals, in conflicts, and other settings of a search.
+// tuning holds the settings of a search. Intervals are in conflicts, and most grow as the search goes on.
 type tuning struct {
 	reduce, rephase, mode    int64
-	stableRestart            int64 // the unit of the Luby sequence
-	poll                     int64 // ticks
-	positive                 bool
 	vivify, eliminate, share int64
-	maxGrowth                int
+	focusedRestart           int64 // the least interval
+	stableRestart            int64 // the unit of the Luby sequence
+	poll                     int64 // in ticks
+	patience                 int64 // ticks of search, per clause, that must come between two passes over all clauses
+	maxGrowth                int   // the clauses that eliminating a variable may add, in the end
 	decay                    float64
+	positive                 bool // the first value tried, without a hint
+	stableFirst              bool
 }
 
-var defaultTuning = tuning{reduce: 1000, rephase: 1000, mode: 1000, stableRestart: 1024, poll: 1 << 14, share: 100, vivify: 1000, eliminate: 2000, maxGrowth: 16, decay: 0.95}
+var defaultTuning = tuning{
+	reduce: 1000, rephase: 1000, mode: 1000,
+	vivify: 4000, eliminate: 2000, share: 100,
+	focusedRestart: 30, stableRestart: 512, poll: 1 << 13, patience: 50,
+	maxGrowth: 16, decay: 0.95, positive: true,
+}
 
 // variant returns the tuning of member i of a portfolio.
 func (t tuning) variant(i int) tuning {
-	t.positive = t.positive != (i%2 == 1)
+	t.stableFirst = i%2 == 1
+	t.positive = i%4 < 2
+	if i%3 == 2 {
+		t.focusedRestart, t.decay = 2, 0.9
+	}
 	return t
 }
 
 // schedule says when each periodic task runs next, in conflicts unless named otherwise.
 type schedule struct {
-	nextRestart, nextReduce, nextRephase int64
-
-	nextImport, nextVivify, nextEliminate, vivifications, eliminations int64
-	vivifiedAt, eliminatedAt                                           int64
+	nextRestart, nextReduce, nextRephase, nextImport int64
+	vivification, elimination                        inprocessor
+	collectedAt                                      int64 // in ticks
 
 	fastGlue, slowGlue average
 	lubyU, lubyV       int64 // Knuth's reluctant doubling
 
 	switches      int64
-	modeTicks     int64 // what the first focused phase took
+	modeTicks     int64 // what the first turn took
 	nextModeTicks int64
 }
+
+// An inprocessor may spend a share of the ticks that have passed since it last ran.
+type inprocessor struct{ next, runs, endedAt int64 }
 
 // average is an exponential moving average, which starts as a plain mean.
 type average struct{ value, count float64 }
@@ -46,7 +60,8 @@ func (a *average) add(x, window float64) {
 
 func (s *Solver) startSchedule() {
 	s.nextReduce, s.nextRephase = s.tune.reduce, s.tune.rephase
-	s.nextVivify, s.nextEliminate = s.tune.vivify, s.tune.eliminate
+	s.vivification.next, s.elimination.next = s.tune.vivify, s.tune.eliminate
+	s.stable = s.tune.stableFirst
 	s.lubyU, s.lubyV = 1, 1
 	s.scheduleRestart()
 }
@@ -64,7 +79,7 @@ func (s *Solver) restartDue() bool {
 
 func (s *Solver) scheduleRestart() {
 	if !s.stable {
-		s.nextRestart = s.stats.Conflicts + 2
+		s.nextRestart = s.stats.Conflicts + s.tune.focusedRestart
 		return
 	}
 	s.nextRestart = s.stats.Conflicts + s.lubyV*s.tune.stableRestart
@@ -75,48 +90,63 @@ func (s *Solver) scheduleRestart() {
 	}
 }
 
-func (s *Solver) modeDue() bool {
-	if s.switches == 0 {
-		return s.stats.Conflicts >= s.tune.mode
-	}
-	return s.ticks >= s.nextModeTicks
-}
-
-func (s *Solver) rephaseDue() bool { return s.stable && s.stats.Conflicts >= s.nextRephase }
-
-func (s *Solver) importDue() bool { return len(s.peers) > 0 && s.stats.Conflicts >= s.nextImport }
-
-func (s *Solver) maintenanceDue() bool {
-	return s.stats.Conflicts >= min(s.nextReduce, s.nextVivify, s.nextEliminate) || s.importDue() || s.modeDue() || s.rephaseDue()
-}
-
-// maintain runs one task that is due, on the propagated root level.
-func (s *Solver) maintain() {
-	conflicts := s.stats.Conflicts
-	switch {
+// dueTask returns a periodic task that is due, or nil. It is to run on the propagated root level.
+func (s *Solver) dueTask() func(*Solver) {
+	switch conflicts := s.stats.Conflicts; {
 	case conflicts >= s.nextReduce:
-		s.reduce()
-		s.nextReduce = conflicts + int64(float64(s.tune.reduce)*math.Sqrt(float64(s.stats.Reductions)))
-	case conflicts >= s.nextEliminate:
-		s.eliminate((s.ticks-s.eliminatedAt)/10 + int64(len(s.clauses))*100)
-		s.eliminatedAt = s.ticks
-		s.eliminations++
-		s.nextEliminate = conflicts + max(1, s.tune.eliminate)*(s.eliminations+1)
-	case conflicts >= s.nextVivify:
-		effort := s.ticks - s.vivifiedAt
-		s.vivify(effort/5, func(c ref) bool { return s.is(c, learnt) && s.glue(c) <= midGlue })
-		s.vivifiedAt = s.ticks
-		s.vivifications++
-		s.nextVivify = conflicts + int64(float64(s.tune.vivify)*math.Sqrt(float64(s.vivifications)))
-	case s.importDue():
-		s.importShared()
-		s.nextImport = conflicts + s.tune.share
-	case s.modeDue():
-		s.switchMode()
-	case s.rephaseDue():
-		s.rephase()
-		s.nextRephase = conflicts + s.tune.rephase*(s.stats.Rephasings+1)
+		return (*Solver).runReduce
+	case conflicts >= s.elimination.next && s.waitedSince(s.elimination.endedAt):
+		return (*Solver).runEliminate
+	case conflicts >= s.vivification.next:
+		return (*Solver).runVivify
+	case s.rootSize() > s.cleaned && s.waitedSince(s.collectedAt): // for calls that add units and meet few conflicts
+		return (*Solver).collect
+	case conflicts >= s.nextImport && len(s.peers) > 0:
+		return (*Solver).runImport
+	case s.switches == 0 && conflicts >= s.tune.mode, s.switches > 0 && s.ticks >= s.nextModeTicks:
+		return (*Solver).switchMode
+	case conflicts >= s.nextRephase && s.stable:
+		return (*Solver).runRephase
 	}
+	return nil
+}
+
+func (s *Solver) waitedSince(ticks int64) bool {
+	return s.ticks-ticks >= s.tune.patience*int64(len(s.clauses)+len(s.vars))
+}
+
+// nextTurn returns when a task is next due whose interval grows with the square root of its runs.
+func (s *Solver) nextTurn(interval, runs int64) int64 {
+	return s.stats.Conflicts + int64(float64(interval)*math.Sqrt(float64(runs)))
+}
+
+func (s *Solver) runReduce() {
+	s.reduce()
+	s.nextReduce = s.nextTurn(s.tune.reduce, s.stats.Reductions)
+}
+
+func (s *Solver) runEliminate() {
+	e := &s.elimination
+	s.eliminate((s.ticks-e.endedAt)*15/100 + 20*int64(len(s.clauses)))
+	e.runs++
+	e.next, e.endedAt = s.stats.Conflicts+max(1, s.tune.eliminate)*(e.runs+1), s.ticks
+}
+
+func (s *Solver) runVivify() {
+	v := &s.vivification
+	s.vivify((s.ticks - v.endedAt) / 16)
+	v.runs++
+	v.next, v.endedAt = s.nextTurn(s.tune.vivify, v.runs), s.ticks
+}
+
+func (s *Solver) runImport() {
+	s.importShared()
+	s.nextImport = s.stats.Conflicts + s.tune.share
+}
+
+func (s *Solver) runRephase() {
+	s.rephase()
+	s.nextRephase = s.stats.Conflicts + s.tune.rephase*(s.stats.Rephasings+1)
 }
 
 // switchMode gives both modes equal work, in ever longer turns.

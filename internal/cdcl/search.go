@@ -18,10 +18,10 @@ func (s *Solver) search() Status {
 			s.learn(conflict)
 			continue
 		}
-		switch {
-		case s.maintenanceDue():
+		switch task := s.dueTask(); {
+		case task != nil:
 			s.backtrack(0)
-			s.maintain()
+			task(s)
 		case s.level() < len(s.assumptions):
 			switch l := s.assumptions[s.level()]; s.values[l] {
 			case 0:

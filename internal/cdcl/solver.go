@@ -45,7 +45,7 @@ type Stats struct {
 	Conflicts, Decisions, Propagations, Restarts int64
 	Reductions, Rephasings                       int64
 	Vivified, Subsumed, Imported                 int64 // clauses
-	Eliminated, Substituted, Restored            int64 // variables
+	Eliminated, Restored                         int64 // variables
 }
 
 // ErrProofWrite is wrapped, with its cause, by an error from writing the proof.

@@ -11,11 +11,11 @@ type candidate struct {
 	lits   []lit
 }
 
-// vivify shortens the wanted clauses by falsifying their literals one by one, for about so many ticks.
-// Each is tried once until it changes. Frequent literals go first, so that neighbours share decisions.
-func (s *Solver) vivify(effort int64, wanted func(ref) bool) {
+// vivify shortens good learnt clauses by falsifying their literals one by one, for about so many ticks.
+// Each is tried once. Frequent literals go first, so that neighbours share decisions.
+func (s *Solver) vivify(effort int64) {
 	limit := s.ticks + effort
-	for _, next := range s.vivifyCandidates(wanted) {
+	for _, next := range s.vivifyCandidates() {
 		if s.unsat || s.ticks > limit || s.interrupted() {
 			break
 		}
@@ -26,11 +26,12 @@ func (s *Solver) vivify(effort int64, wanted func(ref) bool) {
 
 const maxVivifyCandidates = 1 << 16 // sorting them cannot be interrupted
 
-func (s *Solver) vivifyCandidates(wanted func(ref) bool) []candidate {
+func (s *Solver) vivifyCandidates() []candidate {
 	var candidates []candidate
 	counts, total := make([]uint32, len(s.values)), 0
 	for _, c := range s.clauses {
-		if s.size(c) > 2 && !s.is(c, garbage|vivified) && wanted(c) && len(candidates) < maxVivifyCandidates {
+		if s.size(c) > 2 && !s.is(c, garbage|vivified) && s.is(c, learnt) && s.glue(c) <= midGlue &&
+			len(candidates) < maxVivifyCandidates {
 			candidates = append(candidates, candidate{clause: c})
 			total += s.size(c)
 			for _, l := range s.lits(c) {
@@ -102,7 +103,7 @@ func (s *Solver) vivifyClause(c ref, lits []lit) {
 		}
 	case implied == noLit:
 		s.retract(level - 1)
-	case conflict != c && s.is(c, learnt):
+	case conflict != c:
 		s.stats.Subsumed++
 		s.unwatchClause(c)
 		s.remove(c)

@@ -19,18 +19,16 @@ func (w watch) binary() bool { return w.tagged&binaryFlag != 0 }
 func (w watch) clause() ref  { return ref(w.tagged &^ binaryFlag) }
 
 // watchTable keeps all lists in one pool. A list that outgrows its room moves to the end.
+// The start of every list is inside the pool: one with no room starts at 0, which is kept free.
 type watchTable struct {
-	pool     []watch
-	lists    []span // by literal
-	deferred []deferredWatch
+	pool  []watch
+	lists []span // by literal
+
+	alarms  []alarm
+	fetched lit // takes what is read only to bring it into the cache
 }
 
 type span struct{ start, size, room uint32 }
-
-type deferredWatch struct {
-	on lit
-	watch
-}
 
 func (t *watchTable) of(l lit) []watch {
 	list := t.lists[l]
@@ -60,14 +58,13 @@ func (t *watchTable) drop(l lit, c ref) int64 {
 
 // layOut places empty lists in the pool, each with a little more than the room it asks for.
 func (t *watchTable) layOut() {
-	var end uint32
+	end := uint32(1)
 	for i := range t.lists {
 		list := &t.lists[i]
 		if list.room > 0 {
-			list.room += list.room/4 + 2
+			list.start, list.room = end, list.room+list.room/4+2
+			end += list.room
 		}
-		list.start = end
-		end += list.room
 	}
 	if int(end) > cap(t.pool) {
 		t.pool = make([]watch, end, end+end/2)
