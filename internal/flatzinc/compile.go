@@ -24,9 +24,10 @@ type compiler struct {
 }
 
 type state struct {
-	definition int // the index of the constraint that defines it, or -1
-	uses       int // in constraints
-	sums       int // the uses in linear constraints
+	definition int  // the index of the constraint that defines it, or -1
+	uses       int  // in constraints
+	sums       int  // the uses in linear constraints
+	distinct   bool // it is an operand of an all_different
 	visiting   bool
 	known      bool
 	value      model.Int
@@ -82,6 +83,7 @@ func (c *compiler) findDefinitions() {
 				if t.variable != nil {
 					c.states[t.index].uses++
 					c.states[t.index].sums += int(ir.Bool(k.linear != nil))
+					c.states[t.index].distinct = c.states[t.index].distinct || k.name == "decant_all_different"
 				}
 			}
 		}
@@ -203,10 +205,20 @@ func (c *compiler) substitute(x *variable, k *constraint) (value model.Int, ok b
 		if x == c.objective.variable {
 			uses = 1
 		}
-		ok = isView(value) || s.uses == s.sums && s.uses <= uses
+		ok = isView(value) || s.uses == s.sums && s.uses <= uses || s.distinct && c.isOfTwoFree(k.linear(k.args))
 	}
 	e := bridge.Int(value)
 	return value, ok && e.Err == nil && e.Undefined == ir.False
+}
+
+// isOfTwoFree reports whether an equation defines a variable by two that have no definition. To keep such
+// differences distinct takes only half of their definitions, and sums of them may cancel out.
+func (c *compiler) isOfTwoFree(e equation) bool {
+	free := 0
+	for _, t := range e.terms {
+		free += int(ir.Bool(t.variable != nil && c.states[t.index].definition < 0))
+	}
+	return len(e.terms) == 3 && free == 2
 }
 
 // solveFor rearranges an equation in which x has the coefficient 1 or -1.
