@@ -70,11 +70,14 @@ func solveDIMACS(t *testing.T, m *model.Model) map[string]int {
 		}
 		fields := strings.Fields(line[strings.LastIndex(line, how)+len(how):])
 		values[name] = 0
+		first := 0 // of a sum's two parts
 		for i, field := range fields {
 			value, lit, paired := strings.Cut(field, ":")
 			switch {
+			case field == "+":
+				first = values[name]
 			case paired && solver.Value(int32(number(lit))):
-				values[name] = number(value)
+				values[name] = first + number(value)
 			case paired || !solver.Value(int32(number(field))):
 			case how == "bits" && i == len(fields)-1:
 				values[name] -= 1 << i
@@ -101,6 +104,22 @@ func TestDIMACSCommentsSpellTheSolution(t *testing.T) {
 	m.Add(level.Lt(colour))
 	if got := solveDIMACS(t, m); got != nil {
 		t.Errorf("got %v, want no solution", got)
+	}
+}
+
+func TestDIMACSCommentsSpellASchedule(t *testing.T) {
+	m := model.New()
+	starts := m.Ints("start", 6, -7, 993)
+	for i, later := range starts {
+		for j, earlier := range starts[:i] {
+			m.Add(earlier.Add(model.Const(200 * (i - j))).Le(later))
+		}
+	}
+	values := solveDIMACS(t, m)
+	for i := range starts {
+		if got := values[fmt.Sprintf("start[%d]", i)]; got != 200*i-7 {
+			t.Errorf("start %d is %d", i, got)
+		}
 	}
 }
 

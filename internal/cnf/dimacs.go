@@ -61,32 +61,42 @@ func (e *Encoder) appendComment(text []byte, index int) []byte {
 	if name == "" || copied < 0 {
 		return text
 	}
-	start := func(how string) []byte { return fmt.Appendf(text, "c %s %s", strconv.QuoteToASCII(name), how) }
+	start := func() []byte { return fmt.Appendf(text, "c %s ", strconv.QuoteToASCII(name)) }
 	if e.g.IsBool(copied) {
 		if n := e.node(copied); n.defined == bothHalves {
-			text = fmt.Appendf(start("is"), " %d\n", negatedIf(n.lit, copied.Negated()))
+			text = fmt.Appendf(start(), "is %d\n", negatedIf(n.lit, copied.Negated()))
 		}
 		return text
 	}
 	x := e.views[copied].x
 	switch {
-	case x == nil, x.kind == kindDigits:
+	case x == nil:
 		return text
-	case x.variable.bits != nil:
-		text = start("bits")
-		for _, l := range x.variable.bits {
+	case e.words[copied] != nil: // bits fix the value, whereas thresholds may be missing
+		text = append(start(), "bits"...)
+		for _, l := range e.words[copied] {
 			text = fmt.Appendf(text, " %d", l)
 		}
+	case x.kind == kindDigits:
+		text = appendThresholds(append(start(), "sums"...), x.variable.digits.high)
+		text = appendThresholds(append(text, " +"...), x.variable.digits.low)
 	case x.variable.oneHot:
-		text = start("equals")
+		text = append(start(), "equals"...)
 		for k := range x.values.Values() {
 			text = fmt.Appendf(text, " %d:%d", k, x.direct.get(x, k).lit)
 		}
 	default:
-		text = fmt.Appendf(start("reaches"), " %d:%d", x.lo, yes)
-		for _, k := range x.variable.thresholds {
-			text = fmt.Appendf(text, " %d:%d", x.next(k), x.order.get(x, k).lit)
-		}
+		text = appendThresholds(append(start(), "reaches"...), view{x, 1, 0})
 	}
 	return append(text, '\n')
+}
+
+// appendThresholds lists the values of a rising view of a variable, each with the literal for reaching it.
+func appendThresholds(text []byte, v view) []byte {
+	x := v.x
+	text = fmt.Appendf(text, " %d:%d", v.scale*x.lo+v.offset, yes)
+	for _, k := range x.variable.thresholds {
+		text = fmt.Appendf(text, " %d:%d", v.scale*x.next(k)+v.offset, x.order.get(x, k).lit)
+	}
+	return text
 }

@@ -155,9 +155,6 @@ func (e *Encoder) equatesByValue(a, b *integer) bool {
 	if a.wide || b.wide || max(a.size, b.size) > e.limits.direct {
 		return false
 	}
-	if b.isSimpleSum() {
-		return e.isValued(a) && e.isValued(b.operands[0].x) && e.isValued(b.operands[1].x)
-	}
 	onlyRanked := func(x *integer) bool {
 		return x.kind == kindSum || x.kind == kindMin || x.kind == kindQuotient || e.node(x.ref).ranked && !e.isValued(x)
 	}
