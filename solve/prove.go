@@ -63,6 +63,7 @@ func (r *run) decide(ctx context.Context, system *ir.System, q question) (Plan[i
 		race(ctx, disprover, finder)
 	} else {
 		disprover.Delay, disprover.Yield, p.run.config.MaxMemory = planHeadStart, planShare, max(r.config.MaxMemory/4, 1)
+		finder.Poll, finder.Weight = solverPoll/planShare, r.doubt()
 		race(ctx, finder, disprover)
 	}
 	if found.Status == Unknown && err == nil { // its turn never came
@@ -77,6 +78,21 @@ func (r *run) decide(ctx context.Context, system *ir.System, q question) (Plan[i
 		return p.answer(found), err
 	}
 	return found, err
+}
+
+// doubt returns a measure of how far deepening has gone past its first horizon. A good lower bound is seldom more than
+// a few moves short, so until then the prover gets next to nothing.
+func (r *run) doubt() func() int {
+	const usualSlack, most = 3, 4 * planShare
+	first, slack, report := -1, 0, r.progress
+	r.progress = func(p Progress) {
+		if first < 0 {
+			first = p.Bound
+		}
+		slack = p.Bound - first
+		report(p)
+	}
+	return func() int { return min(1+2*min(max(slack-usualSlack, 0), most), most) }
 }
 
 // A prover tries to show that there is no plan of any length. It may come upon a plan instead.

@@ -84,6 +84,8 @@ type verifier struct {
 	in      *input.Reader
 	memory  *input.Memory
 	trusts  []string
+
+	divert func(reference.Formula, io.Reader) error // if set, it gets an LRAT proof in place of the checker
 }
 
 func (v *verifier) trust(what string) { v.trusts = append(v.trusts, what) }

@@ -70,7 +70,7 @@ func TestRejections(t *testing.T) {
 		{"jugs.none-within.depths", `\z`, "0 3 1 4\n", "is a goal"},
 		{"jugs.none-within.depths", `\z`, "0 4\n", "out of range"},
 		{"jugs.none-within.depths", `\z`, "\n", "listed twice"},
-		{"jugs.none-exactly.horizon", `"none-exactly"`, `"none-within"`, "hint 97 is"},
+		{"jugs.none-exactly.horizon", `"none-exactly"`, `"none-within"`, "neither a unit nor false"},
 		{"level.none-exactly.layers", `"none-exactly"`, `"none-within"`, "cannot show this claim"},
 		{"level.none-within.counting-bound", `"steps":14`, `"steps":15`, "the counting bound is only 15"},
 		{"level.none-within.counting-bound", `\z`, "1\n", "goes on after the evidence"},
@@ -85,7 +85,7 @@ func TestRejections(t *testing.T) {
 		{"even.unsolvable.invariant", `0\n\z`, "4000000000000000000\n", "cut short"},
 		{"sum.unsolvable.invariant", `0 1 1 1\n`, "0 1 1 2\n", "can break sum 1"},
 		{"ones.unsolvable.ic3", `outside\n`, "inside\n", "the start is not in the region"},
-		{"ones.unsolvable.ic3", `outside\n1\n.*\n`, "outside\n0\n", "hint 122 is"},
+		{"ones.unsolvable.ic3", `outside\n1\n.*\n`, "outside\n0\n", "neither a unit nor false"},
 		{"ones.unsolvable.ic3", `outside\n1\n0`, "outside\n1\n9", "no box"},
 	} {
 		text := textOf(c.name)

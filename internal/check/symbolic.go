@@ -14,6 +14,9 @@ import (
 
 // refutation checks that the rest of the file is an LRAT proof against the formula.
 func (v *verifier) refutation(ctx context.Context, formula reference.Formula) error {
+	if v.divert != nil {
+		return v.divert(formula, v.in.Rest())
+	}
 	v.trust(trustEncoding)
 	checker := lrat.New(v.memory)
 	if err := formula(ctx, checker.Add); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/decant/decant/internal/atomicfile"
 	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/check"
 	"github.com/decant/decant/internal/check/subject"
@@ -34,7 +35,7 @@ type verification struct {
 func (a *app) verifyCommand() *cobra.Command {
 	var input inputFlags
 	var budgets budgetFlags
-	var plan, certificate string
+	var plan, certificate, prefix string
 	command := &cobra.Command{
 		Use:   "verify PUZZLE (--plan FILE | --certificate FILE)",
 		Short: "Check a plan or a certificate, without solving anything",
@@ -57,10 +58,15 @@ on solve, check or prove. It exits with 0 if the file is accepted, and with 1 if
 			switch {
 			case (plan == "") == (certificate == ""):
 				return errors.New("give either --plan or --certificate, with a file")
+			case prefix != "" && (certificate == "" || certificate == "-"):
+				return errors.New("--export-lrat needs --certificate with a file that can be read twice")
 			case plan != "":
 				v, err = a.verifyPlan(p, plan)
 			default:
 				v, err = a.verifyCertificate(p, certificate, budgets)
+			}
+			if err == nil && v.Valid && prefix != "" {
+				err = exportLRAT(p, certificate, prefix, budgets)
 			}
 			if err == nil {
 				err = a.printVerification(v)
@@ -76,6 +82,7 @@ on solve, check or prove. It exits with 0 if the file is accepted, and with 1 if
 	a.addJSONFlag(command)
 	command.Flags().StringVar(&plan, "plan", "", "the `file` of a plan, or - for standard input")
 	command.Flags().StringVar(&certificate, "certificate", "", "the `file` of a certificate, or - for standard input")
+	command.Flags().StringVar(&prefix, "export-lrat", "", "also write `NAME`.cnf and NAME.lrat, for another LRAT checker")
 	return command
 }
 
@@ -143,6 +150,22 @@ func (a *app) verifyCertificate(p puzzle.Puzzle, path string, budgets budgetFlag
 		v.Steps = &report.Steps
 	}
 	return v, nil
+}
+
+// exportLRAT writes the proof in a certificate, and the formula that it refutes.
+func exportLRAT(p puzzle.Puzzle, path, prefix string, budgets budgetFlags) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	ctx, stop := budgets.start()
+	defer stop()
+	return atomicfile.Write(prefix+".cnf", func(formula io.Writer) error {
+		return atomicfile.Write(prefix+".lrat", func(proof io.Writer) error {
+			return check.Export(ctx, subject.Of(p), file, int64(budgets.maxMemory), formula, proof)
+		})
+	})
 }
 
 func (a *app) printVerification(v verification) error {

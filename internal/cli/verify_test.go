@@ -3,10 +3,14 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/decant/decant/internal/check/lrat"
 )
 
 const storedV1 = "../../testdata/stored/v1/"
@@ -114,6 +118,34 @@ func TestVerifyExitCodes(t *testing.T) {
 		if reason, _ := v["reason"].(string); code != c.code || !strings.Contains(reason, c.reason) || (v["valid"] == true) != (code == exitYes) {
 			t.Errorf("%s: exit %d, %v", c.args, code, v)
 		}
+	}
+}
+
+// The exported pair stands alone: the proof refutes the formula as it is read back from its file.
+func TestExportLRAT(t *testing.T) {
+	prefix := filepath.Join(t.TempDir(), "out")
+	code, v := runForJSON(t, "", "verify", storedV1+"jugs.json", "--certificate", storedV1+"jugs.none-within.depths.cert", "--export-lrat", prefix)
+	if left, _ := filepath.Glob(prefix + "*"); code != exitBadInput || len(left) > 0 {
+		t.Errorf("with no LRAT: exit %d, %v, %v", code, v, left)
+	}
+	if code, v = runForJSON(t, "", "verify", storedV1+"jugs.json", "--certificate", storedV1+"jugs.optimal.horizon.cert", "--export-lrat", prefix); code != exitYes {
+		t.Fatalf("exit %d, %v", code, v)
+	}
+	formula, _ := os.ReadFile(prefix + ".cnf")
+	proof, _ := os.ReadFile(prefix + ".lrat")
+	header, body, _ := strings.Cut(string(formula), "\n")
+	var clauses [][]int32
+	variables := 0
+	for line := range strings.Lines(body) {
+		var clause []int32
+		for _, word := range strings.Fields(line) {
+			lit, _ := strconv.Atoi(word)
+			clause, variables = append(clause, int32(lit)), max(variables, lit, -lit)
+		}
+		clauses = append(clauses, clause[:len(clause)-1])
+	}
+	if err := lrat.Check(t.Context(), clauses, bytes.NewReader(proof), 0); err != nil || header != fmt.Sprint("p cnf ", variables, " ", len(clauses)) {
+		t.Errorf("%s: %v", header, err)
 	}
 }
 

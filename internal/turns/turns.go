@@ -21,6 +21,8 @@ type Task struct {
 	Delay time.Duration
 	// Yield is how many times its own work the task lets the others do. Zero means 1.
 	Yield int
+	// Weight, if set, is asked at each poll how many polls it counts as. Only [Race] asks.
+	Weight func() int
 }
 
 // turn is how far a task may get ahead. Longer turns waste less on cold caches.
@@ -75,7 +77,11 @@ func (t *runner) Err() error {
 	_ = t.race.parent.Err() // the race may itself be a task, whose work this is
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.clock += t.Poll * time.Duration(max(t.Yield, 1)); t.clock > t.until && !t.ended && t.Context.Err() == nil {
+	polls := max(t.Yield, 1)
+	if t.Weight != nil {
+		polls *= t.Weight()
+	}
+	if t.clock += t.Poll * time.Duration(polls); t.clock > t.until && !t.ended && t.Context.Err() == nil {
 		t.pass()
 		<-t.baton
 	}

@@ -107,6 +107,9 @@ func (r *Reader) More() bool {
 	return !errors.Is(err, io.EOF)
 }
 
+// Rest returns what has not been read.
+func (r *Reader) Rest() io.Reader { return r.source }
+
 type failed struct{ err error }
 
 func (f failed) Read([]byte) (int, error) { return 0, f.err }

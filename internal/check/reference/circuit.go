@@ -5,6 +5,7 @@
 package reference
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -54,15 +55,24 @@ func (c *circuit) fresh() lit {
 	return c.last
 }
 
-// clause writes a clause without its false constants, unless it has a true one.
+// clause writes a clause in order of its variables, without false constants or repeats, unless it is always true.
+// Some LRAT checkers cannot take a repeated literal.
 func (c *circuit) clause(lits ...lit) {
 	if c.calls++; c.calls%pollEvery == 0 && c.err == nil {
 		c.err = c.ctx.Err()
 	}
-	if c.err == nil && !slices.Contains(lits, yes) {
-		c.scratch = slices.DeleteFunc(append(c.scratch[:0], lits...), func(l lit) bool { return l == no })
-		c.err = c.add(c.scratch)
+	if c.err != nil || slices.Contains(lits, yes) {
+		return
 	}
+	c.scratch = slices.DeleteFunc(append(c.scratch[:0], lits...), func(l lit) bool { return l == no })
+	slices.SortFunc(c.scratch, func(a, b lit) int { return cmp.Compare(max(a, -a), max(b, -b)) })
+	c.scratch = slices.Compact(c.scratch)
+	for i := 1; i < len(c.scratch); i++ {
+		if c.scratch[i] == -c.scratch[i-1] {
+			return
+		}
+	}
+	c.err = c.add(c.scratch)
 }
 
 func constant(truth bool) lit {

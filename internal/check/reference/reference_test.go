@@ -205,9 +205,9 @@ func TestVersion1IsPinned(t *testing.T) {
 		got = append(got, jugs.Content()[:16], hashOf(Horizon(jugs.Symbolic(), 3, false)))
 	}
 	want := []string{
-		"a32a9fb496d876ab", "bba492cdd6491244", "f686daeeeab4956e", "138ff2d8a915adbf", "470538f4801858f1",
-		"aea0000dc4272cc4", "2f134e35fbbbca1c",
-		"e4c4334e9853b383", "cc7b3f107592b27a", "9a94092bab39fd29", "365f3ecae80feeab", "a29e2f279d6b61d3", "e81e89b00f102f98",
+		"a32a9fb496d876ab", "cada319e1245d201", "bfbbb64e44711129", "717fcdf82ee5dd3a", "1e987c98f2860d37",
+		"aea0000dc4272cc4", "7c2f44410e1ad8e1",
+		"e4c4334e9853b383", "2ae1d04cbaea4d31", "9a94092bab39fd29", "72582134260bba93", "a29e2f279d6b61d3", "a70292b08612e1a4",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %#v", got)
