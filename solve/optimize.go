@@ -8,6 +8,7 @@ import (
 
 	"github.com/decant/decant/internal/bridge"
 	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/presolve"
 	"github.com/decant/decant/internal/turns"
 	"github.com/decant/decant/model"
 )
@@ -59,6 +60,8 @@ type optimizer struct {
 	best  []int // nil until there is a solution
 	cost  int   // of best
 	floor int   // no solution costs less
+
+	fitted int // the gap between the two when refit last looked, or 0
 }
 
 func newOptimizer(m *model.Model, options []Option, found func([]int) bool) (*optimizer, error) {
@@ -131,15 +134,18 @@ const (
 	// patience is how many improvements in a row are asked for one at a time, before the strides start to double.
 	patience = 3
 	// firstAllowance is the work after which a stride is given up. Each time that happens, it doubles.
-	firstAllowance = 200 * time.Millisecond
+	firstAllowance = 25 * time.Millisecond
 )
 
 // tighten closes the gap between floor and cost. It mostly asks for any improvement, which is the quickest
 // way to good solutions; strides keep a wide gap from taking a check for each value. A stride that lands just
 // past the optimum costs as much as the final proof, and does not replace it, so a slow one is given up.
 func (o *optimizer) tighten(ctx context.Context, p *problem) error {
-	cost := p.g.Scale(o.sense, p.bring(o.model.Objective), 0)
 	for streak, stride, allowance := 0, 1, firstAllowance; o.floor < o.cost; {
+		if err := o.refit(ctx, p); err != nil || o.floor == o.cost {
+			return err
+		}
+		cost := p.g.Scale(o.sense, p.bring(o.model.Objective), 0)
 		// The assertion is a gain for the solver, but only the assumption is checked against its answer.
 		if err := p.assert(ctx, p.g.LeConst(cost, o.cost-1)); err != nil {
 			return err
@@ -177,4 +183,43 @@ func (o *optimizer) tighten(ctx context.Context, p *problem) error {
 		o.run.report(o.sense * o.floor)
 	}
 	return nil
+}
+
+// refit loads the problem afresh if only better solutions are wanted, and that halves its wide domains, as a first
+// schedule does to a generous horizon. The smaller formula repays what the solver had learnt.
+func (o *optimizer) refit(ctx context.Context, p *problem) error {
+	gap := o.cost - o.floor
+	if p.bounds == nil || o.fitted > 0 && gap > o.fitted/2 {
+		return nil
+	}
+	o.fitted = gap
+	loaded := width(p.source, p.bounds)
+	if loaded == 0 {
+		return nil
+	}
+	a, b := o.sense*o.floor, o.sense*(o.cost-1)
+	narrower, err := p.bounds.Between(ctx, o.model.Objective, min(a, b), max(a, b))
+	switch {
+	case err != nil:
+		return err
+	case narrower.Infeasible():
+		o.floor = o.cost
+	case width(p.source, narrower) <= loaded/2:
+		p.close()
+		p.bounds = narrower
+		return p.load(ctx)
+	}
+	return nil
+}
+
+// width counts the values of the wide variables, but for the widest, which is often the objective itself.
+func width(g *ir.Graph, bounds *presolve.Bounds) float64 {
+	const narrow = 128
+	var total, widest float64
+	for i := range g.NumVars() {
+		x := bounds.Of(g.Var(i))
+		beyond := float64(max(x.Hi-x.Lo-narrow, 0))
+		total, widest = total+beyond, max(widest, beyond)
+	}
+	return total - widest
 }

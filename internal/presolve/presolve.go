@@ -99,10 +99,15 @@ func (b *Bounds) Of(r ir.Ref) ir.Interval {
 
 // Assuming returns the bounds that follow if the watched node r has the given value.
 func (b *Bounds) Assuming(ctx context.Context, r ir.Ref, value int) (*Bounds, error) {
+	return b.Between(ctx, r, value, value)
+}
+
+// Between returns the bounds that follow if the watched node r lies from lo to hi.
+func (b *Bounds) Between(ctx context.Context, r ir.Ref, lo, hi int) (*Bounds, error) {
 	trial := *b
 	trial.intervals, trial.waiting = slices.Clone(b.intervals), make([]bool, len(b.waiting))
 	trial.changed, trial.wide = newQueue(len(b.intervals)), nil
-	trial.narrow(r, value, value)
+	trial.narrow(r, lo, hi)
 	return &trial, trial.run(ctx)
 }
 
