@@ -23,9 +23,22 @@ func (e *Encoder) copyNode(r ir.Ref) ir.Ref {
 		copied := e.adopt(arg)
 		e.stack = append(e.stack, copied)
 	}
-	copied := e.g.Rebuild(e.source, r, e.stack[base:])
+	args := e.stack[base:]
 	e.stack = e.stack[:base]
-	return copied
+	if e.source.Op(r) != ir.OpLinear || e.g.Err() != nil {
+		return e.g.Rebuild(e.source, r, args)
+	}
+	if copied := e.g.Rebuild(e.source, r, args); e.g.TakeErr() == nil {
+		return copied
+	}
+	// Substituting 1 - q for a variable can take a sum past the limit, so such terms get variables again.
+	for i, arg := range args {
+		if arg.Negated() {
+			args[i] = e.g.NewBool("")
+			e.pending = append(e.pending, definition{lit: yes, ref: e.g.Iff(args[i], arg)})
+		}
+	}
+	return e.g.Rebuild(e.source, r, args)
 }
 
 // adoptFacts returns the private copies of the conjuncts of constraints, less those that became substitutions.

@@ -2,6 +2,7 @@ package cnf
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -87,5 +88,40 @@ func TestNestedExpressionsInBatches(t *testing.T) {
 			h.expect(label, asserted, gen.Bool(3))
 		}
 		h.expect(label, asserted)
+	}
+}
+
+// Domains of many sizes meet the real limits between encodings, but leave room only for spot checks.
+func TestWidenedDomains(t *testing.T) {
+	for seed := range uint64(60 * *effort) {
+		gen, g := modeltest.New(seed, modeltest.Options{}), ir.NewGraph()
+		random, narrow := rand.New(rand.NewPCG(seed, 3)), gen.Graph
+		for i := range narrow.NumVars() {
+			if narrow.IsBool(narrow.Var(i)) {
+				g.NewBool("")
+				continue
+			}
+			lo, hi := narrow.Bounds(narrow.Var(i))
+			more := []int{0, 10, 60, 300, 9000}[random.IntN(5)]
+			g.NewInt("", ir.Range(lo-more*random.IntN(2), hi+more))
+		}
+		r := ir.NewCopier(narrow, g, g.Var).Copy(gen.Compare(gen.Int(2), 2))
+		if g.Err() != nil {
+			continue
+		}
+		h, label := newHarness(t, g, encodings[0]), fmt.Sprint("seed ", seed)
+		assignments := make([][]int, 6)
+		for n := range assignments {
+			within := [...]*ir.Graph{narrow, g}[n%2]
+			for i := range g.NumVars() {
+				lo, hi := within.Bounds(within.Var(i))
+				assignments[n] = append(assignments[n], lo+random.IntN(hi-lo+1))
+			}
+		}
+		met := r ^ ir.Bool(!ir.NewEvaluator(g, assignments[0]).Holds(r))
+		if values := h.solve(met); values == nil || !ir.NewEvaluator(g, values).Holds(met) {
+			t.Fatalf("%s: got %v for\n%s", label, values, modeltest.Format(g, met))
+		}
+		h.expectAt(label, assignments, r)
 	}
 }

@@ -136,3 +136,13 @@ func TestEncodingsAreChannelled(t *testing.T) {
 		}
 	}
 }
+
+func TestSubstitutionDoesNotOverflow(t *testing.T) {
+	g := ir.NewGraph()
+	p := newBools(g, 3)
+	sum := g.Linear([]int{1, ir.Limit - 5}, []ir.Ref{p[0], p[2]}, 0)
+	constraints := []ir.Ref{g.Iff(p[1], p[2]).Not(), g.In(sum, ir.DomainOf(0, ir.Limit-4))}
+	h := newHarness(t, g, encodings[0])
+	h.assert(constraints...)
+	h.expect("at the limit", constraints)
+}
