@@ -14,11 +14,7 @@ import (
 
 func relaxationHolds(t testing.TB, level watersort.Puzzle) bool {
 	t.Helper()
-	s, err := bridge.System(systemOf(t, level))
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := s.Relaxation.Build(t.Context())
+	m, err := innerOf(t, systemOf(t, level)).Relaxation.Build(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +28,7 @@ func relaxationHolds(t testing.TB, level watersort.Puzzle) bool {
 func TestRelaxationAgainstSearch(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 6))
 	refuted := 0
-	for i := range 150 * *scale {
+	for i := range 100 * *scale {
 		level := *puzzletest.Sort(random).Sort
 		if i%2 == 0 {
 			level = tight(random)

@@ -40,7 +40,7 @@ type timedPour struct {
 
 // within adds the formulation for k moves to m, and returns its decoder.
 func (l *level) within(ctx context.Context, m *model.Model, k int) (func(model.Solution) ([]Move, error), error) {
-	slack := k - l.countingBound()
+	slack := l.slack(k)
 	routes, listed := make([][]*route, len(l.colours)), make([]bool, len(l.colours))
 	takes, unwasted := 0, 0
 	for i, c := range l.colours {
@@ -72,6 +72,10 @@ func (l *level) within(ctx context.Context, m *model.Model, k int) (func(model.S
 	return func(solution model.Solution) ([]Move, error) { return l.decode(solution, s, parts) }, s.finish(ctx, l.spare)
 }
 
+// slack returns how many moves a plan of k may waste. The cap only keeps sums from overflowing:
+// a formula that could tell it from more would not fit in any memory.
+func (l *level) slack(k int) int { return min(k-l.countingBound(), 1<<30) }
+
 // mostTakes bounds the empty tubes that a colour takes in a tidy plan.
 func (l *level) mostTakes(c colour, slack int) int {
 	// Any take but those that give the colour its homes costs a wasted move, then or when it last freed a tube.
@@ -84,19 +88,19 @@ func (l *level) mostTakes(c colour, slack int) int {
 
 // size estimates how many constraints within adds.
 func (l *level) size(k int) int {
-	slack, takes, events, each, eachEpoch := k-l.countingBound(), 0, 0.0, 0.0, 0.0
+	slack, takes, events, each, eachEpoch := l.slack(k), 0.0, 0.0, 0.0, 0.0
 	for _, c := range l.colours {
 		places, splits := float64(len(c.sites)+l.mostTakes(c, slack)), 0.0
 		if l.pour == Partial && c.units > alwaysListed {
 			splits = float64(slack)
 		}
-		takes += l.mostTakes(c, slack)
+		takes += float64(l.mostTakes(c, slack))
 		events += float64(len(c.sites)) + splits
 		each += places * places * float64(min(c.units, l.brim())) * (2 + 4*splits)
 		eachEpoch += places * (2*places + 4*splits)
 	}
 	// Taking away the events leaves about a third of them joined each to each.
-	return int(min(each+eachEpoch*float64(takes/2+1)+events*events*events/60, math.MaxInt32))
+	return int(min(each+eachEpoch*(takes/2+1)+events*events*events/60, math.MaxInt32))
 }
 
 // decode merges the colours' pours in the order of the events, and gives each take a tube that is empty just then.

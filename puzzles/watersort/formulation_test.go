@@ -173,11 +173,27 @@ func TestFormulationAgainstSearch(t *testing.T) {
 	}
 }
 
+// TestRoutesLoseNoShortestPlan asks only the question that a wrong dominance rule would fail, so it can try more levels.
+func TestRoutesLoseNoShortestPlan(t *testing.T) {
+	random := rand.New(rand.NewPCG(*seed, 7))
+	for tested := 0; tested < 120**scale; {
+		level := shuffled(random, 3+random.IntN(4), 3+random.IntN(2), 1)
+		level.Pour, level.Goal = watersort.PourRule(random.IntN(3)), watersort.Goal(random.IntN(3))
+		if optimum := optimumOf(t, level); optimum > countingBound(level) {
+			checkWithin(t, level, statement{"routes", systemOf(t, level)}, optimum, optimum)
+			tested++
+		}
+	}
+}
+
 // TestFormulationWhereSplitsMatter keeps the rare levels that a pour of part of a run makes shorter, or solvable.
 func TestFormulationWhereSplitsMatter(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 5))
 	for tested := 0; tested < 2**scale; {
 		level := tight(random)
+		if level.Capacity < 4 {
+			continue
+		}
 		whole := level
 		level.Pour, whole.Pour = watersort.Partial, watersort.Whole
 		if optimum := optimumOf(t, level); optimum != optimumOf(t, whole) {

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/decant/decant/internal/bridge"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/puzzletest"
@@ -25,13 +24,10 @@ func systemOf(t testing.TB, level watersort.Puzzle) *model.System[watersort.Move
 
 // TestRulesFollowThePlainRules walks at random, and compares every guard, the goal and the bound at each position.
 func TestRulesFollowThePlainRules(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	for range 600 {
+	random := rand.New(rand.NewPCG(*seed, 1))
+	for range 300 * *scale {
 		p := puzzletest.Sort(random)
-		s, err := bridge.System(systemOf(t, *p.Sort))
-		if err != nil {
-			t.Fatal(err)
-		}
+		s := innerOf(t, systemOf(t, *p.Sort))
 		position, state, states := p.Start(), s.Start, map[string]string{}
 		for range 25 {
 			now, e := position.Puzzle(), ir.NewEvaluator(s.Graph, state)

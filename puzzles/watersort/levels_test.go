@@ -1,0 +1,145 @@
+package watersort_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/puzzlefile"
+	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/puzzles/watersort"
+	"github.com/decant/decant/solve"
+)
+
+func pack(t testing.TB, name string) (puzzles []puzzle.Puzzle) {
+	t.Helper()
+	levels, err := puzzlefile.Load(filepath.Join("..", "..", "testdata", name), nil, puzzlefile.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, level := range levels {
+		if level.Err != nil {
+			t.Fatal(level.Err)
+		}
+		puzzles = append(puzzles, level.Puzzle)
+	}
+	return puzzles
+}
+
+func innerOf(t testing.TB, s system) *ir.System {
+	t.Helper()
+	inner, err := bridge.System(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return inner
+}
+
+func checkOptimum(t testing.TB, p puzzle.Puzzle) {
+	t.Helper()
+	plan, err := solve.Shortest(t.Context(), systemOf(t, *p.Sort))
+	if err != nil || plan.Status != solve.Optimal || len(plan.Moves) != *p.Expect.Length {
+		t.Errorf("%s: got %v in %d, %v; want %d", p.Name, plan.Status, len(plan.Moves), err, *p.Expect.Length)
+	}
+}
+
+func TestKnownLevels(t *testing.T) {
+	for _, p := range append(pack(t, "classic.jsonl"), pack(t, "game-size.jsonl")[:2]...) {
+		checkOptimum(t, p)
+	}
+	for _, p := range pack(t, "rules.jsonl") {
+		if p.Expect.Length != nil && p.Sort.Capacities == nil {
+			checkOptimum(t, p)
+		}
+	}
+}
+
+func tubesOf(text string) (tubes [][]string) {
+	for tube := range strings.SplitSeq(text, ",") {
+		tubes = append(tubes, strings.Split(tube, ""))
+	}
+	return tubes
+}
+
+func TestDegenerateLevels(t *testing.T) {
+	for _, level := range []watersort.Puzzle{
+		{Capacity: 2, Tubes: tubesOf("")},
+		{Capacity: 2, Tubes: tubesOf(",,")},
+		{Capacity: 2, Tubes: tubesOf("aa")},
+		{Capacity: 1, Tubes: tubesOf("a,b,")},
+		{Capacity: 3, Tubes: tubesOf("ab"), Goal: watersort.Mono},
+		{Capacity: 2, Tubes: tubesOf("ab,aa,"), Goal: watersort.Gathered},
+		{Capacities: []int{3, 3, 3}, Tubes: tubesOf("ab,ba,ab")},
+		{Capacities: []int{3, 2, 2}, Tubes: tubesOf("ab,b,")},
+	} {
+		for _, level.Pour = range []watersort.PourRule{watersort.Partial, watersort.Whole, watersort.Single} {
+			optimum := puzzletest.Explore(puzzle.Puzzle{Sort: &level}).Distance[0]
+			checkAround(t, level, append(formulations(t, level), statement{"rules", level.RulesAlone()}), optimum)
+		}
+	}
+}
+
+func TestAVastLengthDoesNotOverflow(t *testing.T) {
+	level := watersort.Puzzle{Capacity: 2, Tubes: tubesOf("ab,ac,bc,")}
+	f := innerOf(t, systemOf(t, level)).Formulation
+	m, _, err := f.Within(t.Context(), math.MaxInt)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result, err := solve.Satisfy(t.Context(), bridge.WrapModel(m)); err != nil || !result.Found() || f.Size(math.MaxInt) <= 0 {
+		t.Errorf("got %v, %v and size %d", result.Status, err, f.Size(math.MaxInt))
+	}
+}
+
+func TestSizeIsAboutRight(t *testing.T) {
+	for _, c := range []struct {
+		colours, capacity, slack int
+		pour                     watersort.PourRule
+	}{
+		{12, 4, 0, watersort.Partial}, {12, 4, 2, watersort.Partial}, {12, 4, 8, watersort.Single},
+		{40, 4, 1, watersort.Partial}, {4, 18, 2, watersort.Partial}, {8, 18, 1, watersort.Whole},
+	} {
+		level := shuffled(rand.New(rand.NewPCG(1, 8)), c.colours, c.capacity, 2)
+		level.Pour = c.pour
+		f := innerOf(t, systemOf(t, level)).Formulation
+		m, _, err := f.Within(t.Context(), f.LowerBound+c.slack)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if size, made := f.Size(f.LowerBound+c.slack), len(m.Constraints); size < made/3 || size > 10*made {
+			t.Errorf("%+v: the estimate is %d, for %d constraints", c, size, made)
+		} else {
+			t.Log(c, size, made)
+		}
+	}
+}
+
+func TestBuildingStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, capacity := range []int{4, 20} {
+		s := innerOf(t, systemOf(t, shuffled(rand.New(rand.NewPCG(1, 9)), 12, capacity, 2)))
+		if _, _, err := s.Formulation.Within(ctx, s.Formulation.LowerBound+2); !errors.Is(err, context.Canceled) {
+			t.Errorf("the formulation returned %v", err)
+		}
+		if _, err := s.Relaxation.Build(ctx); !errors.Is(err, context.Canceled) {
+			t.Errorf("the relaxation returned %v", err)
+		}
+	}
+}
+
+func BenchmarkGameSize(b *testing.B) {
+	levels := pack(b, "game-size.jsonl")
+	for b.Loop() {
+		for _, p := range levels {
+			checkOptimum(b, p)
+		}
+	}
+}
