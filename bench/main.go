@@ -1,0 +1,68 @@
+//go:build linux
+
+// Bench measures decant beside its peers in one run, and prints the tables of docs/performance.md.
+// Run it from the root of the repository, on a quiet machine. Every answer is checked, and a wrong one ends the run.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+var (
+	only     = flag.String("only", "", "run only these `parts`, with commas between: game,cnf,satlib,rain,hard,pack,minizinc")
+	satlib   = flag.String("satlib", "", "a `folder` of CNF files, for the part satlib")
+	pack     = flag.String("pack", "", "a JSON Lines `file` of levels with expected answers, for the part pack")
+	miniZinc = flag.String("minizinc", "", "a `checkout` of the MiniZinc benchmarks, for the part minizinc")
+)
+
+// A bench is one run, with a folder for the programs that it builds and the files that it writes.
+type bench struct{ dir string }
+
+func (b bench) path(name string) string { return filepath.Join(b.dir, name) }
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	if err := runParts(); err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+func runParts() error {
+	dir, err := os.MkdirTemp("", "decant-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if out, err := exec.Command("go", "build", "-o", dir, "./cmd/...").CombinedOutput(); err != nil {
+		return fmt.Errorf("building: %w\n%s", err, out)
+	}
+	b, ran := bench{dir}, false
+	for _, part := range []struct {
+		name     string
+		hasInput bool
+		run      func() error
+	}{
+		{"game", true, b.game}, {"cnf", true, b.exported}, {"satlib", *satlib != "", b.satlib}, {"rain", true, b.rain},
+		{"hard", true, b.hard}, {"pack", *pack != "", b.pack}, {"minizinc", *miniZinc != "", b.miniZinc},
+	} {
+		if part.hasInput && (*only == "" || slices.Contains(strings.Split(*only, ","), part.name)) {
+			ran = true
+			fmt.Printf("\n## %s\n\n", part.name)
+			if err := part.run(); err != nil {
+				return fmt.Errorf("%s: %w", part.name, err)
+			}
+		}
+	}
+	if !ran {
+		return fmt.Errorf("-only %s names no part that has its input", *only)
+	}
+	return nil
+}
