@@ -1,0 +1,6 @@
+package main
+
+func Example() {
+	main()
+	// Output: optimal [fill pour empty pour fill pour]
+}
