@@ -60,15 +60,11 @@ func (r *run) decide(ctx context.Context, system *ir.System, q question) (Plan[i
 	race := r.racer()
 	if q.proving() {
 		finder.Delay, p.run.config.MaxMemory = proofHeadStart, max(r.config.MaxMemory/2, 1)
-		race(ctx, disprover, finder)
 	} else {
 		disprover.Delay, disprover.Yield, p.run.config.MaxMemory = planHeadStart, planShare, max(r.config.MaxMemory/4, 1)
 		finder.Poll, finder.Weight = solverPoll/planShare, r.doubt()
-		race(ctx, finder, disprover)
 	}
-	if found.Status == Unknown && err == nil { // its turn never came
-		found.Outcome, err = r.outcome(Unknown), ctx.Err()
-	}
+	race(ctx, finder, disprover) // the finder reports progress, so it stays on this goroutine
 	_, spent := budget.Spent(err)
 	switch {
 	case found.Status != Unknown, err != nil && !spent:

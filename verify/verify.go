@@ -62,7 +62,7 @@ func Certificate[M comparable](ctx context.Context, s *model.System[M], certific
 		return Report{}, err
 	}
 	report := Report{
-		Valid: err == nil, Claim: checked.Claim.String(), Status: string(checked.Status), Steps: checked.Steps,
+		Valid: err == nil, Claim: checked.String(), Status: string(checked.Status), Steps: checked.Steps,
 		Evidence: string(checked.Evidence), Trusts: checked.Trusts,
 	}
 	if err != nil {

@@ -140,7 +140,7 @@ func (a *app) verifyCertificate(p puzzle.Puzzle, path string, budgets budgetFlag
 	if _, unreadable := errors.AsType[*check.ReadError](err); unreadable {
 		return verification{}, fmt.Errorf("cannot read the certificate: %w", err)
 	}
-	v := verification{Claim: report.Claim.String(), Trusts: []string{}}
+	v := verification{Claim: report.String(), Trusts: []string{}}
 	if err != nil {
 		v.Reason = err.Error()
 		return v, nil

@@ -49,7 +49,8 @@ type runner struct {
 }
 
 // Race runs the tasks in turns until one settles the race or all have ended, and returns when none is running.
-// The first task has the first turn, on the caller's goroutine. One whose turn never comes is never run.
+// The first task begins, on the caller's goroutine, and waits out any delay at its first poll.
+// A task whose turn never comes is never run.
 func Race(ctx context.Context, tasks ...Task) {
 	r := &race{parent: ctx}
 	ctx, r.cancel = context.WithCancel(ctx)
@@ -109,7 +110,7 @@ func (t *runner) pass() {
 }
 
 // RaceByClock is [Race] for tasks that do not poll as they work, such as those that wait for another process.
-// They run side by side. A delay is real time, and a task that yields sleeps at its polls.
+// They run side by side. The first has no delay; for the others it is real time, and a task that yields sleeps at its polls.
 func RaceByClock(ctx context.Context, tasks ...Task) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
