@@ -23,7 +23,7 @@ func (s *Solver) eliminate(effort int64) {
 			break
 		}
 		for _, key := range candidates {
-			if sim.exhausted() {
+			if s.makeRoom(); sim.exhausted() {
 				break
 			}
 			sim.tryEliminate(variable(key))
@@ -50,7 +50,7 @@ func (s *Solver) allowGrowth() {
 func (s *simplifier) candidates() []uint64 {
 	const most = 1 << 19 // sorting them cannot be interrupted
 	keys := s.scratch.keys[:0]
-	for v := variable(1); int(v) < len(s.vars) && len(keys) < most; v++ {
+	for v := variable(1); int(v) < len(s.vars) && len(keys) < most && !s.interrupted(); v++ {
 		if !s.tried[v] && !s.frozen[v] && s.values[v.lit()] == 0 {
 			pos, neg := uint64(len(s.occurrences(v.lit()))), uint64(len(s.occurrences(v.lit().not())))
 			keys = append(keys, min(pos*neg+pos+neg, 1<<31)<<32|uint64(v))

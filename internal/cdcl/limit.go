@@ -51,6 +51,32 @@ func (s *Solver) afford(more int64) error {
 	return nil
 }
 
+// makeRoom grows the large tables before they are full, in steps that can be interrupted.
+func (s *Solver) makeRoom() {
+	s.arena = roomier(s, s.arena, 4)
+	s.retiredClauses = roomier(s, s.retiredClauses, 4)
+	s.watches.pool = roomier(s, s.watches.pool, 8)
+}
+
+func roomier[T any](s *Solver, table []T, entryBytes int64) []T {
+	const step = 1 << 18
+	if len(table) < step || cap(table)-len(table) > step/4 || s.stopped != nil {
+		return table
+	}
+	more := len(table) / 2
+	if s.stopped = s.afford(entryBytes * int64(more)); s.stopped != nil {
+		return table
+	}
+	grown := make([]T, 0, len(table)+more)
+	for chunk := range slices.Chunk(table, step) {
+		if s.poll(); s.stopped != nil {
+			return table
+		}
+		grown = append(grown, chunk...)
+	}
+	return grown
+}
+
 // errAddressSpace reports tables too long for 32-bit references, whatever the budget.
 func errAddressSpace(need int64) error {
 	return &budget.MemoryError{What: "the SAT solver", Need: need, Limit: 4 * maxArena / 8 * 7}

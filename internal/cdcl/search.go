@@ -16,6 +16,7 @@ func (s *Solver) search() Status {
 				s.recordTarget()
 			}
 			s.learn(conflict)
+			s.makeRoom()
 			continue
 		}
 		switch task := s.dueTask(); {

@@ -79,6 +79,22 @@ func TestModels(t *testing.T) {
 	}
 }
 
+func TestManyModels(t *testing.T) {
+	f := parse(t, "p cnf 12 4\n1 2 -3 0\n3 4 0\n-5 -6 7 0\n-1 9 12 0\n")
+	want := countModels(f, everyClause)
+	for turn, limit := range []int{want + 1, want + 1, 3 * maxBlocked} {
+		seen, yielded := map[string]bool{}, 0
+		err := Models(t.Context(), newSolver(t, uint64(turn)), f, func(m Model) bool {
+			seen[fmt.Sprint(m)] = true
+			yielded++
+			return yielded < limit
+		})
+		if err != nil || yielded != min(want, limit) || len(seen) != yielded {
+			t.Errorf("%d models, %d different, %v; want %d", yielded, len(seen), err, min(want, limit))
+		}
+	}
+}
+
 func TestMUS(t *testing.T) {
 	largest := 0
 	for seed := range uint64(600) {
