@@ -50,7 +50,8 @@ func (d *draft) readLayout(l layout) (*watersort.Puzzle, []string, error) {
 	folded, merged := foldRows(rows)
 	level, more, failure := d.build(rows, l.rules, "")
 	if failure == nil {
-		if merged != "" {
+		// Under the goal "full", the colour counts show that both spellings were meant.
+		if merged != "" && level.Goal != watersort.Full {
 			more = append(more, merged+" were read as different colours")
 		}
 		return level, slices.Concat(notes, more, paddingDoubts(level)), nil

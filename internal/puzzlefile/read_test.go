@@ -94,7 +94,8 @@ var readable = []struct {
 	{text: `[{"colors": ["a"], "capacity": 1}, {"colors": [], "capacity": 2}]`, want: "0:a| [1 2]"},
 
 	// The literal reading comes first.
-	{text: "a A\nA a\n-", want: "2:a,A|A,a|", note: "different colours"},
+	{text: "a A\nA a\n-", want: "2:a,A|A,a|"},
+	{text: "a A\nA a\n- -", o: Options{Goal: "mono"}, want: "2:a,A|A,a| partial mono", note: "different colours"},
 	{text: "A b\nb a\n-", want: "2:A,b|b,A|", note: "case was ignored"},
 	{text: "e b\nb e\n-", want: "2:e,b|b,e|"},
 	{text: "a b\nb a\nE E", want: ab, note: `"e" was read as an empty place`},

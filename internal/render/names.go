@@ -82,10 +82,15 @@ func plainColour(name string) (rgb, bool) {
 // shadeOf returns the plain colour in a name that starts or ends with one of the given words.
 func shadeOf(name, words string) (rgb, bool) {
 	for word := range strings.FieldsSeq(words) {
-		for _, rest := range []string{strings.TrimPrefix(name, word), strings.TrimSuffix(name, word)} {
-			if colour, ok := plainColour(rest); ok && (len(word) > 1 || strings.HasPrefix(name, word)) {
-				return colour, true
-			}
+		rest, found := strings.CutPrefix(name, word)
+		if !found && len(word) > 1 {
+			rest, found = strings.CutSuffix(name, word)
+		}
+		if !found {
+			continue
+		}
+		if colour, ok := plainColour(rest); ok {
+			return colour, true
 		}
 	}
 	return 0, false
