@@ -157,11 +157,12 @@ func (s *sample) source() string {
 	var text strings.Builder
 	for i, domain := range s.domains {
 		kind := write('s', fixed(domain...))
-		if !s.used[i] { // it would only multiply the solutions
+		switch {
+		case !s.used[i]: // it would only multiply the solutions
 			kind, s.domains[i] = "0..0", []int{0}
-		} else if i >= sampleInts {
+		case i >= sampleInts:
 			kind = "bool"
-		} else if i == 0 && s.open {
+		case i == 0 && s.open:
 			kind = "int"
 		}
 		fmt.Fprintf(&text, "var %s: v%d :: output_var;\n", kind, i)
