@@ -64,6 +64,11 @@ var answers = []struct {
 		Options{}, "z = 49;\n" + proved,
 	},
 	{
+		"a Golomb ruler", `var 1..9: x :: output_var; var 1..9: y :: output_var; var 1..9: d;
+		constraint decant_all_different([x, y, d]); constraint int_lt(x, d);
+		constraint int_lin_eq([1, -1, -1], [y, x, d], 0) :: defines_var(d); solve minimize y;`, Options{}, "x = 1;\ny = 3;\n" + proved,
+	},
+	{
 		"a power whose domains alone would overflow", `var 2..1000: x :: output_var; var 4..1000: y :: output_var;
 		constraint int_pow(x, y, 243);` + satisfy, Options{All: true}, "x = 3;\ny = 5;\n" + proved,
 	},
