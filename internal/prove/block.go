@@ -1,0 +1,109 @@
+package prove
+
+import (
+	"context"
+	"slices"
+
+	"github.com/decant/decant/internal/ir"
+)
+
+// block takes a cube out of the last frame, or returns an obligation that meets the origin.
+func (p *ic3) block(ctx context.Context, bad *obligation) (*obligation, error) {
+	last := len(p.frames) - 1
+	waiting := make([][]*obligation, last+2) // by frame; those past the last are met
+	waiting[last] = []*obligation{bad}
+	for frame := last; frame <= last; {
+		if len(waiting[frame]) == 0 {
+			frame++
+			continue
+		}
+		o := waiting[frame][len(waiting[frame])-1]
+		if frame == 0 {
+			return o, nil
+		}
+		blocked, before, err := p.discharge(ctx, o, frame)
+		switch {
+		case err != nil:
+			return nil, err
+		case before == o:
+			return o, nil
+		case before != nil:
+			frame--
+			waiting[frame] = append(waiting[frame], before)
+		default:
+			waiting[frame], waiting[blocked+1] = waiting[frame][:len(waiting[frame])-1], append(waiting[blocked+1], o)
+		}
+	}
+	return nil, nil
+}
+
+// discharge takes an obligation out of a frame, and returns the last frame that lacks it,
+// or else returns the obligation that must be met first: itself, if it meets the origin.
+func (p *ic3) discharge(ctx context.Context, o *obligation, frame int) (blocked int, before *obligation, err error) {
+	for i := len(p.frames) - 1; i >= frame; i-- {
+		if slices.ContainsFunc(p.frames[i], func(c cube) bool { return c.covers(o.cube) }) {
+			return i, nil, nil
+		}
+	}
+	model, c, err := p.enter(ctx, o.cube, frame)
+	if err != nil {
+		return 0, nil, err
+	}
+	if model != nil && model.Holds(p.far.origin) {
+		return 0, o, nil
+	}
+	if model != nil {
+		before = &obligation{action: slices.IndexFunc(p.actions, model.Holds), parent: o}
+		if before.action < 0 || before.action == len(p.s.Actions) {
+			return 0, nil, p.wrong("a move has no action")
+		}
+		before.cube, err = p.around(ctx, model, p.g.And(p.moved, p.inside(o.cube, p.far.state)), p.actions[before.action])
+		return 0, before, err
+	}
+	if c, err = p.generalize(ctx, c, frame); err != nil {
+		return 0, nil, err
+	}
+	for ; frame < len(p.frames)-1; frame++ {
+		model, wider, err := p.enter(ctx, c, frame+1)
+		if err != nil {
+			return 0, nil, err
+		}
+		if model != nil {
+			break
+		}
+		c = wider
+	}
+	return frame, nil, p.learn(ctx, c, frame)
+}
+
+// generalize widens a cube that cannot be entered: it drops each bound, or else moves it as far out as it can.
+func (p *ic3) generalize(ctx context.Context, c cube, frame int) (cube, error) {
+	for _, b := range slices.Backward(c) {
+		// The bound b.k is good, and bad is not known to be: at first it is the end of the range, which is no bound.
+		bad, hi := p.g.Bounds(p.now[b.v])
+		if b.upper {
+			bad = hi
+		}
+		for k := bad; k != b.k && slices.Contains(c, b); k = b.k + (bad-b.k)/2 {
+			i, wider := slices.Index(c, b), slices.Clone(c)
+			wider[i].k = k
+			if p.terms(wider[i:i+1], p.now)[0] == ir.True {
+				wider = slices.Delete(wider, i, i+1)
+			}
+			if !p.backwards && wider.contains(p.s.Start) {
+				bad = k
+				continue
+			}
+			model, widest, err := p.enter(ctx, wider, frame)
+			switch {
+			case err != nil:
+				return nil, err
+			case model != nil:
+				bad = k
+			default:
+				c, b.k = widest, k
+			}
+		}
+	}
+	return c, nil
+}
