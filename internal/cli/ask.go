@@ -17,23 +17,27 @@ type askFlags struct {
 	run      runFlags
 	allMoves bool
 
-	certificate certificateFlag
+	certificate string
 	pictures    pictureFlags // registered by solve alone
 }
 
 func (a *app) addAskFlags(command *cobra.Command, f *askFlags) {
 	f.input.register(command)
 	f.run.register(command)
-	f.certificate.register(command)
+	command.Flags().StringVar(&f.certificate, "certificate", "", "write the evidence for the answer to this `file`")
 	a.addJSONFlag(command)
 	command.Flags().BoolVar(&f.allMoves, "all-moves", false, "list every move, however long the plan")
 }
 
-// ask answers a question and prints the result.
-func (a *app) ask(f *askFlags, p puzzle.Puzzle, q engine.Question) (puzzle.Result, error) {
+// ask answers a question about the puzzle that args name, and prints the result.
+func (a *app) ask(f *askFlags, args []string, p puzzle.Puzzle, q engine.Question) (puzzle.Result, error) {
+	if p.Rain != nil && f.certificate != "" {
+		return puzzle.Result{}, errNoPlan("--certificate")
+	}
 	options, err := f.run.options()
 	if err == nil {
-		err = f.certificate.probe(p)
+		err = a.probeOutputs(args,
+			outputFile{"--certificate", f.certificate}, outputFile{"--html", f.pictures.html}, outputFile{"--svg", f.pictures.svg})
 	}
 	if err != nil {
 		return puzzle.Result{}, err
@@ -45,12 +49,10 @@ func (a *app) ask(f *askFlags, p puzzle.Puzzle, q engine.Question) (puzzle.Resul
 		return result, err
 	}
 	late := a.certify(ctx, f.certificate, p, q, options, &result)
-	if late != nil && !errors.Is(late, exitGaveUp) {
+	if _, failed := errors.AsType[failure](late); failed {
 		return result, late
 	}
-	if err := f.pictures.write(p, result); err != nil {
-		return result, err
-	}
+	late = cmp.Or(a.unwritten(f.pictures.write(p, result)), late)
 	if a.json {
 		return result, cmp.Or(a.printJSON(result), late)
 	}

@@ -2,10 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"io"
-
-	"github.com/spf13/cobra"
 
 	"github.com/decant/decant/internal/atomicfile"
 	"github.com/decant/decant/internal/budget"
@@ -16,34 +13,10 @@ import (
 	"github.com/decant/decant/internal/puzzle"
 )
 
-// certificateFlag is --certificate, on the commands that write one. Its path is nil until it is given.
-type certificateFlag struct{ path *string }
-
-func (f *certificateFlag) register(command *cobra.Command) {
-	command.Flags().Func("certificate", "write the evidence for the answer to this `file`", func(path string) error {
-		if path == "-" {
-			return errors.New("give a file; standard output has the result")
-		}
-		f.path = &path
-		return nil
-	})
-}
-
-// probe finds, before any work, what would keep a certificate from being written.
-func (f *certificateFlag) probe(p puzzle.Puzzle) error {
-	switch {
-	case f.path == nil:
-		return nil
-	case p.Rain != nil:
-		return errNoPlan("--certificate")
-	}
-	return atomicfile.Probe(*f.path)
-}
-
 // certify writes the certificate that was asked for, and names it in the result.
-// If a budget runs out the answer still stands, so it says that, and its error is exitGaveUp.
-func (a *app) certify(ctx context.Context, f certificateFlag, p puzzle.Puzzle, q engine.Question, o engine.Options, result *puzzle.Result) error {
-	if f.path == nil {
+// If a budget runs out or the file cannot be written, the answer still stands: it says so, and its error is an [exitCode].
+func (a *app) certify(ctx context.Context, path string, p puzzle.Puzzle, q engine.Question, o engine.Options, result *puzzle.Result) error {
+	if path == "" {
 		return nil
 	}
 	if result.Status == puzzle.Unknown {
@@ -69,9 +42,12 @@ func (a *app) certify(ctx context.Context, f certificateFlag, p puzzle.Puzzle, q
 	if err != nil {
 		return failure{err}
 	}
-	result.Certificate, result.Evidence = *f.path, string(certificate.Evidence)
-	return atomicfile.Write(*f.path, func(w io.Writer) error {
+	err = atomicfile.Write(path, func(w io.Writer) error {
 		_, err := w.Write(certificate.Bytes)
 		return err
 	})
+	if err == nil {
+		result.Certificate, result.Evidence = path, string(certificate.Evidence)
+	}
+	return a.unwritten(err)
 }

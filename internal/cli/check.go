@@ -33,7 +33,7 @@ States may repeat, and the goal may be passed on the way.`,
 			if exact {
 				question.Kind = engine.Exactly
 			}
-			result, err := a.ask(&flags, p, question)
+			result, err := a.ask(&flags, args, p, question)
 			if err != nil {
 				return err
 			}

@@ -39,6 +39,8 @@ Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 gave up, 4 a backend failed.`
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+
+		PersistentPreRunE: refuseEmptyValues,
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

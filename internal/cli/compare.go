@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,11 +41,12 @@ Runs that cannot all be right, or that contradict what a file expects, are shown
 		Example: `  decant compare level.txt
   decant compare pack.jsonl --engines sat,astar --timeout 10s --svg cactus.svg
   decant compare pack.jsonl --backend builtin,cadical,z3 --csv > runs.csv`,
-		RunE: func(command *cobra.Command, args []string) error {
-			if command.Flags().Changed("svg") {
-				if err := atomicfile.Probe(f.svg); err != nil {
-					return err
-				}
+		RunE: func(_ *cobra.Command, args []string) error {
+			if a.json && f.csv {
+				return errors.New("give only one of --json and --csv")
+			}
+			if err := a.probeOutputs(args, outputFile{"--svg", f.svg}); err != nil {
+				return err
 			}
 			return a.compare(&f, args)
 		},
@@ -61,7 +63,6 @@ Runs that cannot all be right, or that contradict what a file expects, are shown
 	flags.Var(&f.maxSteps, "max-steps", "ask only about plans of at most this many moves")
 	flags.BoolVar(&f.csv, "csv", false, "print CSV, and nothing else, on standard output")
 	flags.StringVar(&f.svg, "svg", "", "draw a cactus plot in this `file`")
-	command.MarkFlagsMutuallyExclusive("json", "csv")
 	return command
 }
 
@@ -183,7 +184,7 @@ func (a *app) compare(f *compareFlags, args []string) error {
 		err = compare.WriteCSV(a.stdout, c.runs)
 	}
 	if f.svg != "" {
-		err = errors.Join(err, atomicfile.Write(f.svg, func(w io.Writer) error { return compare.WriteCactus(w, c.runs) }))
+		err = cmp.Or(err, a.unwritten(atomicfile.Write(f.svg, func(w io.Writer) error { return compare.WriteCactus(w, c.runs) })))
 	}
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // A count is a flag's whole number that cannot be negative. It is nil until the flag is given.
@@ -71,4 +72,14 @@ func (c choice[T]) Set(text string) error {
 	}
 	*c.value = word
 	return nil
+}
+
+// refuseEmptyValues keeps a flag whose value is an unset shell variable from passing for a flag that was not given.
+func refuseEmptyValues(command *cobra.Command, _ []string) (err error) {
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		if flag.Value.Type() == "string" && flag.Value.String() == "" {
+			err = usageError(command, fmt.Errorf("--%s was given an empty value", flag.Name))
+		}
+	})
+	return err
 }

@@ -23,7 +23,7 @@ With --certificate it writes evidence that "decant verify" checks without solvin
 			if err != nil {
 				return err
 			}
-			result, err := a.ask(&flags, p, engine.Question{Kind: engine.Prove})
+			result, err := a.ask(&flags, args, p, engine.Question{Kind: engine.Prove})
 			switch {
 			case err != nil:
 				return err

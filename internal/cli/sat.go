@@ -46,7 +46,7 @@ Bad input is 2, and a failed backend 4.`,
   decant sat formula.cnf --mus
   xzcat formula.cnf.xz | decant sat - --backend builtin,cadical`,
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := f.check(command, args); err != nil {
+			if err := f.check(args); err != nil {
 				return usageError(command, err)
 			}
 			return a.sat(&f, args[0])
@@ -61,8 +61,8 @@ Bad input is 2, and a failed backend 4.`,
 	return command
 }
 
-func (f *satFlags) check(command *cobra.Command, args []string) error {
-	threads, proving := f.threads.or(1), command.Flags().Changed("proof")
+func (f *satFlags) check(args []string) error {
+	threads, proving := f.threads.or(1), f.proof != ""
 	switch {
 	case len(args) != 1:
 		return errors.New("give one formula: a file, or - for standard input")
@@ -70,20 +70,10 @@ func (f *satFlags) check(command *cobra.Command, args []string) error {
 		return fmt.Errorf("--threads must be from 1 to %d", maxThreads)
 	case f.all && f.mus || proving && (f.all || f.mus):
 		return errors.New("give only one of --all, --mus and --proof")
-	case proving && (f.proof == "" || f.proof == "-"):
-		return errors.New("--proof needs the name of a file")
 	case proving && (f.backend != "builtin" || threads > 1):
 		return errors.New("only the builtin backend writes proofs, and on one thread")
-	case proving && isSameFile(f.proof, args[0]):
-		return errors.New("--proof would overwrite the formula")
 	}
 	return nil
-}
-
-func isSameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // A satRun is one formula on its way to an answer.
@@ -96,8 +86,8 @@ type satRun struct {
 
 func (a *app) sat(f *satFlags, path string) error {
 	backend, err := catalog.Parse(f.backend)
-	if err == nil && f.proof != "" {
-		err = atomicfile.Probe(f.proof)
+	if err == nil {
+		err = a.probeOutputs([]string{path}, outputFile{"--proof", f.proof})
 	}
 	if err != nil {
 		return err
@@ -108,12 +98,7 @@ func (a *app) sat(f *satFlags, path string) error {
 	if r.formula, err = a.readFormula(ctx, path, int64(f.maxMemory)); err == nil {
 		err = r.answer(ctx, backend)
 	}
-	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
-		if cause, ok := errors.AsType[*budget.MemoryError](context.Cause(ctx)); ok {
-			err = cause
-		}
-	}
-	if reason, spent := budget.Spent(err); spent {
+	if reason, spent := budget.SpentIn(ctx, err); spent {
 		r.out.gaveUp(reason)
 		err = exitUnknown
 	}

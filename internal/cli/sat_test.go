@@ -113,10 +113,11 @@ func TestSATRefusals(t *testing.T) {
 		"- --all --mus":                   "only one of",
 		"- --threads 0":                   "--threads",
 		"- --backend bultin":              `did you mean "builtin"`,
-		"- --proof=":                      "name of a file",
+		"- --proof=":                      "--proof was given an empty value",
+		"- --proof -":                     "name of a file",
 		"- --proof x --backend z3":        "only the builtin",
 		"- --proof missing/folder/x.lrat": "cannot write",
-		file + " --proof " + file:         "overwrite the formula",
+		file + " --proof " + file:         "overwrite the input",
 	} {
 		if code, out := runSAT("p cnf 1000000 0", strings.Fields(args)...); code != 2 || !strings.Contains(out, want) {
 			t.Errorf("%q: exit %d with %s", args, code, out)

@@ -28,10 +28,7 @@ bottom first, with spaces between colours and - for an empty tube.`,
 			if p.Rain != nil && maxSteps.value != nil {
 				return errNoPlan("--max-steps")
 			}
-			if err := flags.pictures.probe(command, args); err != nil {
-				return err
-			}
-			result, err := a.ask(&flags, p, engine.Question{Kind: engine.Solve, Steps: maxSteps.value})
+			result, err := a.ask(&flags, args, p, engine.Question{Kind: engine.Solve, Steps: maxSteps.value})
 			if err != nil {
 				return err
 			}

@@ -54,6 +54,12 @@ on solve, check or prove. It exits with 0 if the file is accepted, and with 1 if
 			if err != nil {
 				return err
 			}
+			if prefix != "" {
+				formula, proof := outputFile{"--export-lrat", prefix + ".cnf"}, outputFile{"--export-lrat", prefix + ".lrat"}
+				if err := a.probeOutputs(append([]string{certificate}, args...), formula, proof); err != nil {
+					return err
+				}
+			}
 			var v verification
 			switch {
 			case (plan == "") == (certificate == ""):
