@@ -108,12 +108,12 @@ func (a *app) audit(flags *packFlags, levels []puzzlefile.Level, shard pack.Shar
 		}
 	}
 	status.stop()
+	if err != nil {
+		return err
+	}
 	if a.json {
 		a.note("%v", counts)
-	} else if err == nil {
-		_, err = fmt.Fprintf(a.stdout, "\n%v\n", counts)
-	}
-	if err != nil {
+	} else if _, err := fmt.Fprintf(a.stdout, "\n%v\n", counts); err != nil {
 		return err
 	}
 	return counts.exit()

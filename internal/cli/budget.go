@@ -4,13 +4,10 @@ import (
 	"context"
 	"errors"
 	"math"
-	"os"
-	"os/signal"
 	"runtime/debug"
 	"runtime/metrics"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -45,17 +42,6 @@ func (f *budgetFlags) withTimeout(ctx context.Context) (context.Context, context
 		return context.WithCancel(ctx)
 	}
 	return context.WithTimeout(ctx, time.Duration(f.timeout))
-}
-
-// interruptible returns a context that ends on Ctrl-C or a request to terminate. A second Ctrl-C kills.
-func interruptible() (context.Context, context.CancelFunc) {
-	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signals = append(signals, syscall.SIGHUP)
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), signals...)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
 }
 
 // guardMemory is the last resort behind the engines' own accounting, which rests on estimates.

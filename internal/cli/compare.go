@@ -217,6 +217,9 @@ func (c *comparison) runAll(levels []puzzlefile.Level) error {
 			run.Moves, run.Levels = nil, nil // they would count against the budget of later runs
 			c.runs = append(c.runs, run)
 		}
+		if c.table != nil && c.table.err != nil {
+			return c.table.err
+		}
 		if ctx.Err() != nil {
 			c.exits = append(c.exits, exitGaveUp)
 			break

@@ -50,6 +50,9 @@ func (a *app) exit(command *cobra.Command, args []string, err error) exitCode {
 	if code, isCode := errors.AsType[exitCode](err); isCode || err == nil {
 		return code
 	}
+	if readerLeft(err) {
+		return exitClosedPipe
+	}
 	code, status := exitBadInput, puzzle.Invalid
 	if reason, spent := budget.Spent(err); spent {
 		code, status, err = exitGaveUp, puzzle.Unknown, fmt.Errorf("gave up: %s", reason)
