@@ -10,10 +10,10 @@ import (
 	"github.com/decant/decant/internal/bridge"
 	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/cnf"
+	"github.com/decant/decant/internal/engine"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/unroll"
-	"github.com/decant/decant/model"
 )
 
 type exportFlags struct {
@@ -78,20 +78,14 @@ func (a *app) export(ctx context.Context, p puzzle.Puzzle, f *exportFlags) error
 }
 
 func (a *app) formula(ctx context.Context, p puzzle.Puzzle, f *exportFlags) (*ir.Model, error) {
-	var system *ir.System
-	var err error
-	switch {
-	case p.Sort != nil:
-		system, err = openSystem(p.Sort.System())
-	case p.Jugs != nil:
-		system, err = openSystem(p.Jugs.System())
-	default:
+	if p.Rain != nil {
 		m, _, err := p.Rain.Model(ctx)
 		if err != nil {
 			return nil, err
 		}
 		return bridge.Model(m)
 	}
+	system, err := engine.Rules(ctx, p, int64(f.maxMemory))
 	if err != nil {
 		return nil, err
 	}
@@ -100,11 +94,4 @@ func (a *app) formula(ctx context.Context, p puzzle.Puzzle, f *exportFlags) (*ir
 	}
 	m, _, err := unroll.Formula(ctx, system, *f.steps.value, f.exact, int64(f.maxMemory))
 	return m, err
-}
-
-func openSystem[M comparable](system *model.System[M], err error) (*ir.System, error) {
-	if err != nil {
-		return nil, err
-	}
-	return bridge.System(system)
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -32,11 +31,13 @@ type auto struct {
 	options  Options
 	memory   *search.Memory
 	race     *race
+
+	searchStop, satStop string // why each engine gave up
 }
 
 func runAuto(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzle.Result, error) {
 	r := newRace(q, o.Progress)
-	a := auto{puzzle: p, question: q, options: o, memory: search.NewMemory(o.MaxMemory), race: r}
+	a := &auto{puzzle: p, question: q, options: o, memory: search.NewMemory(o.MaxMemory), race: r}
 	switch {
 	case p.Sort != nil && len(p.Sort.Tubes) > hopelessTubes:
 		r.run(ctx, a.search, nil, 0)
@@ -52,10 +53,20 @@ func runAuto(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzl
 	}
 	result, err := r.result()
 	if r.open() {
-		// Each engine knows only why it stopped itself, and only its own part of the budget.
-		result.Reason, _ = budget.SpentIn(ctx, cmp.Or(ctx.Err(), error(&budget.MemoryError{What: "the search", Limit: a.memory.Limit()})))
+		result.Reason = a.whyOpen(ctx)
 	}
 	return result, err
+}
+
+// whyOpen names the budget that ran out. Each engine knows only why it stopped itself.
+func (a *auto) whyOpen(ctx context.Context) string {
+	if reason, spent := budget.SpentIn(ctx, ctx.Err()); spent {
+		return reason
+	}
+	if a.satStop == "" {
+		return a.searchStop
+	}
+	return a.searchStop + "; the SAT engine had half of that, and " + a.satStop
 }
 
 func formulaIsLarge(p puzzle.Puzzle, q Question) bool {
@@ -70,19 +81,20 @@ func formulaIsLarge(p puzzle.Puzzle, q Question) bool {
 	return len(p.Rain.Heights) > 0 && len(p.Rain.Heights)*len(p.Rain.Heights[0]) > largeCells
 }
 
-func (a auto) search(ctx context.Context, post func(puzzle.Result)) (puzzle.Result, error) {
+func (a *auto) search(ctx context.Context, post func(puzzle.Result)) (puzzle.Result, error) {
 	s := searcher{puzzle: a.puzzle, algorithm: search.AStar, scout: true, memory: a.memory, post: post}
 	if a.question.Kind == Prove {
 		s.algorithm = search.DFS
 	}
 	result, err := s.answer(ctx, a.question)
+	a.searchStop = result.Reason
 	if result.Status == puzzle.Unknown && result.LowerBound != nil && *result.LowerBound > largeSteps {
 		a.race.stop() // deepening would never get this far
 	}
 	return result, err
 }
 
-func (a auto) sat(ctx context.Context, post func(puzzle.Result)) (puzzle.Result, error) {
+func (a *auto) sat(ctx context.Context, post func(puzzle.Result)) (puzzle.Result, error) {
 	const retryEvery = 50 * time.Millisecond
 	o := a.options
 	o.MaxMemory = max(a.memory.Limit()/2, 1)
@@ -90,7 +102,11 @@ func (a auto) sat(ctx context.Context, post func(puzzle.Result)) (puzzle.Result,
 	for {
 		if release, err := a.memory.Reserve(o.MaxMemory); err == nil {
 			defer release()
-			return runSAT(ctx, a.puzzle, a.question, o)
+			result, err := runSAT(ctx, a.puzzle, a.question, o)
+			if ctx.Err() == nil {
+				a.satStop = result.Reason
+			}
+			return result, err
 		}
 		select { // the search has taken more than half already, so wait until it gives up
 		case <-ctx.Done():

@@ -71,7 +71,7 @@ func Run(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzle.Re
 	if err == nil {
 		err = finish(p, &result)
 	}
-	result.Seconds = time.Since(began).Round(time.Microsecond).Seconds()
+	result.Seconds = float64(time.Since(began).Microseconds()) / 1e6 // one rounding, so that it prints in six decimals
 	return result, err
 }
 
@@ -82,6 +82,9 @@ func finish(p puzzle.Puzzle, result *puzzle.Result) error {
 		if len(level.Capacities) > 0 && slices.Min(level.Capacities) == slices.Max(level.Capacities) {
 			result.Capacity, result.Capacities = level.Capacities[0], nil
 		}
+	}
+	if p.Rain == nil && result.Status == puzzle.Unknown && result.LowerBound == nil {
+		result.LowerBound = new(0)
 	}
 	if p.Rain != nil || !result.HasPlan() {
 		return nil

@@ -1,13 +1,12 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 
-	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/puzzles/rainwater"
+	"github.com/decant/decant/puzzles/watersort"
 	"github.com/decant/decant/solve"
 )
 
@@ -15,12 +14,8 @@ import (
 func runSAT(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzle.Result, error) {
 	switch {
 	case p.Sort != nil:
-		const bytesPerPair = 6000 // of tubes: the rules have an action for each
-		need, limit := int64(bytesPerPair*len(p.Sort.Tubes)*len(p.Sort.Tubes)), cmp.Or(o.MaxMemory, budget.DefaultMemory)
-		if need > limit {
-			return giveUp(ctx, puzzle.Result{Engine: string(SAT)}, &budget.MemoryError{What: "stating the rules", Need: need, Limit: limit})
-		}
-		return planBySAT(ctx, p.Sort.System, puzzle.SortMove, q, o)
+		rules := func() (*model.System[watersort.Move], error) { return sortRules(ctx, *p.Sort, o.MaxMemory) }
+		return planBySAT(ctx, rules, puzzle.SortMove, q, o)
 	case p.Jugs != nil:
 		return planBySAT(ctx, p.Jugs.System, puzzle.JugMove, q, o)
 	}
@@ -36,7 +31,7 @@ func (o Options) forSolve() []solve.Option {
 }
 
 func planBySAT[M comparable](ctx context.Context, rules func() (*model.System[M], error), convert func(M) puzzle.Move, q Question, o Options) (puzzle.Result, error) {
-	system, err := unlessCancelled(ctx, rules)
+	system, err := rules()
 	if err != nil {
 		return giveUp(ctx, puzzle.Result{Engine: string(SAT)}, err)
 	}
@@ -69,23 +64,6 @@ func planBySAT[M comparable](ctx context.Context, rules func() (*model.System[M]
 		}
 	}
 	return result, err
-}
-
-// unlessCancelled leaves build to finish unheeded if ctx ends first. The rules of the largest levels take seconds to state.
-func unlessCancelled[T any](ctx context.Context, build func() (*T, error)) (*T, error) {
-	var built *T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		built, err = build()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return built, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }
 
 func rainBySAT(ctx context.Context, rain rainwater.Puzzle, o Options) (puzzle.Result, error) {
