@@ -39,7 +39,7 @@ func (f *packFlags) solver() (*pack.Solver, error) {
 func (a *app) auditCommand() *cobra.Command {
 	var read readFlags
 	var flags packFlags
-	var shardText string
+	var shardText, only string
 	command := &cobra.Command{
 		Use:   "audit PACK",
 		Short: "Check every level of a pack: valid, solvable, right par, not a duplicate",
@@ -66,6 +66,11 @@ The timeout is for each level. Exit 0: nothing wrong; 1: a fault; 3: no fault, b
 			if !slices.ContainsFunc(levels, func(level puzzlefile.Level) bool { return level.Puzzle.Rain == nil }) {
 				return errNoPlan(command.Name())
 			}
+			if only != "" {
+				if shard, err = shardOfOne(levels, only, shard); err != nil {
+					return err
+				}
+			}
 			return a.audit(&flags, levels, shard)
 		},
 	}
@@ -73,6 +78,7 @@ The timeout is for each level. Exit 0: nothing wrong; 1: a fault; 3: no fault, b
 	flags.register(command)
 	a.addJSONFlag(command)
 	command.Flags().Lookup("timeout").Usage = "give up on a level after this long, such as 30s or 5m"
+	command.Flags().StringVar(&only, "level", "", "audit only the level with this `name or number`")
 	command.Flags().StringVar(&shardText, "shard", "1/1", "with `I/N`, audit only levels I, I+N, I+2N and so on")
 	return command
 }
@@ -87,16 +93,27 @@ func parseShard(text string) (pack.Shard, error) {
 	return pack.Shard{Number: number, Count: count}, nil
 }
 
+// shardOfOne returns the shard that holds just one level, which may be a faulty one.
+func shardOfOne(levels []puzzlefile.Level, nameOrNumber string, given pack.Shard) (pack.Shard, error) {
+	if given.Count > 1 {
+		return given, errors.New("give only one of --level and --shard")
+	}
+	level, err := puzzlefile.Pick(levels, nameOrNumber)
+	if level.Number == 0 {
+		return given, err
+	}
+	return pack.Shard{Number: level.Number, Count: len(levels)}, nil
+}
+
 func (a *app) audit(flags *packFlags, levels []puzzlefile.Level, shard pack.Shard) error {
 	solver, err := flags.solver()
 	if err != nil {
 		return err
 	}
-	solver.Limit = flags.withTimeout
+	solver.Limit = flags.limit
 	ctx, stop := interruptible()
 	defer stop()
-	ctx, stopGuard := guardMemory(ctx, int64(flags.maxMemory))
-	defer stopGuard()
+	defer flags.paceCollector()()
 
 	total, counts := shard.Size(len(levels)), tally{}
 	status := a.startStatus(progressBar(0, total))
@@ -121,7 +138,7 @@ func (a *app) audit(flags *packFlags, levels []puzzlefile.Level, shard pack.Shar
 
 func (a *app) printFinding(f pack.Finding) error {
 	for _, note := range f.Notes {
-		a.note("%s", note)
+		a.note("%s: %s", f.Name, note)
 	}
 	if a.json {
 		return a.printJSON(f)

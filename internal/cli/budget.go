@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"strconv"
@@ -27,28 +28,37 @@ func (f *budgetFlags) register(command *cobra.Command) {
 	command.Flags().Var(&f.maxMemory, "max-memory", "give up rather than use more memory than this")
 }
 
+// runtimeAllowance is the memory that no budget counts.
+const runtimeAllowance = 32 << 20
+
 // start returns a context that ends at the timeout, on Ctrl-C, or when the process passes the memory budget.
 // Call it after reading standard input, which Ctrl-C would no longer interrupt.
 func (f *budgetFlags) start() (context.Context, context.CancelFunc) {
 	ctx, stopSignals := interruptible()
-	ctx, stopTimer := f.withTimeout(ctx)
-	ctx, stopGuard := guardMemory(ctx, int64(f.maxMemory))
-	return ctx, func() { stopGuard(); stopTimer(); stopSignals() }
+	restore := f.paceCollector()
+	ctx, stop := f.limit(ctx)
+	return ctx, func() { stop(); restore(); stopSignals() }
 }
 
-// withTimeout applies --timeout alone, for commands in which it holds for each of many runs.
-func (f *budgetFlags) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+// paceCollector has garbage collected before it takes the process past the memory budget.
+func (f *budgetFlags) paceCollector() (restore func()) {
+	previous := debug.SetMemoryLimit(int64(f.maxMemory) + runtimeAllowance)
+	return func() { debug.SetMemoryLimit(previous) }
+}
+
+// limit applies the budgets to one run, which may be one of many.
+func (f *budgetFlags) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stopGuard := guardMemory(ctx, int64(f.maxMemory))
 	if f.timeout == 0 {
-		return context.WithCancel(ctx)
+		return ctx, stopGuard
 	}
-	return context.WithTimeout(ctx, time.Duration(f.timeout))
+	ctx, stopTimer := context.WithTimeout(ctx, time.Duration(f.timeout))
+	return ctx, func() { stopTimer(); stopGuard() }
 }
 
 // guardMemory is the last resort behind the engines' own accounting, which rests on estimates.
 func guardMemory(parent context.Context, limit int64) (context.Context, context.CancelFunc) {
-	const runtimeAllowance = 32 << 20
 	ctx, cancel := context.WithCancelCause(parent)
-	previous := debug.SetMemoryLimit(limit + runtimeAllowance)
 	go func() {
 		live, ticker := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, time.NewTicker(20*time.Millisecond)
 		defer ticker.Stop()
@@ -63,7 +73,11 @@ func guardMemory(parent context.Context, limit int64) (context.Context, context.
 			}
 		}
 	}()
-	return ctx, func() { cancel(nil); debug.SetMemoryLimit(previous) }
+	return ctx, func() {
+		if cancel(nil); budget.Overdrawn(context.Cause(ctx)) {
+			runtime.GC() // or the next run would be stopped for what this one held
+		}
+	}
 }
 
 // A duration is a flag's length of time. A bare number is seconds, and 0 is no limit.

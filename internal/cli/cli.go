@@ -3,6 +3,8 @@ package cli
 
 import (
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,9 +22,20 @@ type app struct {
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	root := a.rootCommand()
-	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
-	command, err := root.ExecuteC()
-	return int(a.exit(command, args, err))
+	root.SetArgs(commandFirst(root, args))
+	return int(a.exit(args, root.Execute()))
+}
+
+// commandFirst returns a copy of args in which the command comes before any flags.
+// In "decant --json solve", cobra would take the command for the value of the flag.
+func commandFirst(root *cobra.Command, args []string) []string {
+	at := slices.IndexFunc(args, func(arg string) bool {
+		return slices.ContainsFunc(root.Commands(), func(command *cobra.Command) bool { return command.Name() == arg })
+	})
+	if at > 0 && strings.HasPrefix(args[0], "-") {
+		return slices.Concat(args[at:at+1], args[:at], args[at+1:])
+	}
+	return append([]string{}, args...) // cobra reads os.Args in place of nil
 }
 
 func (a *app) rootCommand() *cobra.Command {

@@ -138,7 +138,7 @@ func (a *app) loadAll(f *compareFlags, args []string) ([]puzzlefile.Level, error
 	}
 	for i, level := range all {
 		for _, note := range level.Notes {
-			a.note("%s", note)
+			a.note("%s: %s", level.Puzzle.Name, note)
 		}
 		if level.Err == nil && level.Puzzle.Rain != nil && f.maxSteps.value != nil {
 			all[i].Err = errNoPlan("--max-steps")
@@ -200,6 +200,7 @@ func (a *app) compare(f *compareFlags, args []string) error {
 func (c *comparison) runAll(levels []puzzlefile.Level) error {
 	ctx, stop := interruptible()
 	defer stop()
+	defer c.flags.run.paceCollector()()
 	c.status = c.startStatus("comparing")
 	defer c.status.stop()
 	for i, level := range levels {
@@ -268,10 +269,8 @@ func (c *comparison) runOne(ctx context.Context, p puzzle.Puzzle, who contender)
 	run := compare.Run{Name: p.Name, Contender: who.name}
 	external := who.options.Backend != nil && who.name != "sat/builtin"
 	usage := compare.Measure(external, func() {
-		ctx, stopTimer := c.flags.run.withTimeout(ctx)
-		defer stopTimer()
-		ctx, stopGuard := guardMemory(ctx, who.options.MaxMemory)
-		defer stopGuard()
+		ctx, stop := c.flags.run.limit(ctx)
+		defer stop()
 		var err error
 		if run.Result, err = engine.Run(ctx, p, engine.Question{Steps: c.flags.maxSteps.value}, who.options); err != nil {
 			run.Result = puzzle.Result{Status: puzzle.Failed, Reason: err.Error(), Seconds: run.Seconds}

@@ -46,7 +46,7 @@ func usageError(command *cobra.Command, err error) error {
 }
 
 // exit reports how a command ended.
-func (a *app) exit(command *cobra.Command, args []string, err error) exitCode {
+func (a *app) exit(args []string, err error) exitCode {
 	if code, isCode := errors.AsType[exitCode](err); isCode || err == nil {
 		return code
 	}
@@ -60,8 +60,8 @@ func (a *app) exit(command *cobra.Command, args []string, err error) exitCode {
 		code, status = exitFailed, puzzle.Failed
 	}
 	a.note("%v", err)
-	// A bad flag stops the parsing, perhaps before --json was reached.
-	if a.json || command.Flags().Lookup("json") != nil && slices.Contains(args, "--json") {
+	// A bad command or flag stops the parsing, perhaps before --json was reached.
+	if a.json || slices.Contains(args, "--json") || slices.Contains(args, "--json=true") {
 		_ = a.printJSON(struct { // the message is on standard error already
 			Status puzzle.Status `json:"status"`
 			Reason string        `json:"reason"`

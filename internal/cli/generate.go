@@ -33,7 +33,7 @@ func (a *app) generateCommand() *cobra.Command {
 		Long: `Make distinct solvable levels, each with its proved optimum as its par. The same flags give the same levels.
 
 The output is a pack in JSON Lines; on a terminal, without --json, the levels are drawn instead.
-If no level turns up for 10 seconds it gives up, with exit 3; with --timeout it tries until then.`,
+It gives up, with exit 3, after 10 seconds and 1000 shuffles with no level; with --timeout it tries until then.`,
 		Example: `  decant generate --colours 7 --count 100 --seed 42 > pack.jsonl
   decant generate --colours 12 --min-moves 41 --seed 7`,
 		Args: cobra.NoArgs,

@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -51,8 +53,19 @@ type inputFlags struct {
 func (f *inputFlags) register(command *cobra.Command) {
 	f.readFlags.register(command)
 	command.Flags().StringVar(&f.level, "level", "", "the `name or number` of a level in a pack")
-	command.Flags().IntSliceVar(&f.jugs, "jugs", nil, "the `capacities` of empty jugs, in place of a file")
+	command.Flags().Func("jugs", "the `capacities` of empty jugs, in place of a file", f.addJugs)
 	command.Flags().Var(&f.target, "target", "with --jugs: the amount wanted in any one jug")
+}
+
+func (f *inputFlags) addJugs(list string) error {
+	for text := range strings.SplitSeq(list, ",") {
+		capacity, err := strconv.Atoi(strings.TrimSpace(text))
+		if err != nil {
+			return errors.New("give whole numbers between commas, such as 3,5")
+		}
+		f.jugs = append(f.jugs, capacity)
+	}
+	return nil
 }
 
 // loadPuzzle reads the one valid puzzle that the arguments and flags name, and prints the reader's notes.

@@ -28,7 +28,7 @@ func FlatZincMain(args []string, stdin io.Reader, stdout, stderr io.Writer) int 
 	command.SetErr(stderr)
 	command.SetFlagErrorFunc(usageError)
 	command.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
-	return int(a.exit(command, args, command.Execute()))
+	return int(a.exit(args, command.Execute()))
 }
 
 type flatZincFlags struct {

@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -17,8 +20,23 @@ func (a *app) addJSONFlag(command *cobra.Command) {
 	command.Flags().BoolVar(&a.json, "json", false, "print JSON, and nothing else, on standard output")
 }
 
-// printJSON writes a value as one line.
-func (a *app) printJSON(value any) error { return json.NewEncoder(a.stdout).Encode(value) }
+// printJSON writes a value as one line. What JSON allows in a string but a terminal would obey is escaped too.
+func (a *app) printJSON(value any) error {
+	rest, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	obeyed := func(r rune) bool {
+		return unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r)
+	}
+	line := make([]byte, 0, len(rest)+1)
+	for at := bytes.IndexFunc(rest, obeyed); at >= 0; at = bytes.IndexFunc(rest, obeyed) {
+		r, size := utf8.DecodeRune(rest[at:])
+		line, rest = fmt.Appendf(line, `%s\u%04x`, rest[:at], r), rest[at+size:]
+	}
+	_, err = a.stdout.Write(append(append(line, rest...), '\n'))
+	return err
+}
 
 // note writes a message to standard error. It may hold users' text.
 func (a *app) note(format string, args ...any) {
