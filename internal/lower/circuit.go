@@ -129,6 +129,13 @@ func forbidByRanks(c *conjunction, next []ir.Ref, arcs []arc) {
 			carry = g.And(bit, carry)
 		}
 	}
+	// Vertex 0 has rank 0, so that a tour has one numbering, which propagates along it.
+	for _, bit := range ranks[0] {
+		c.add(bit.Not())
+	}
+	for to := 1; to < len(next); to++ {
+		arcs = append(arcs, arc{0, to})
+	}
 	for _, a := range arcs {
 		unused := g.EqConst(next[a.from], a.to).Not()
 		for i, bit := range ranks[a.to] {
