@@ -9,7 +9,8 @@ import (
 )
 
 // A Formulation states "a plan of at most k moves exists" in some better way than step by step.
-// Its plans are replayed on the [System], but its "no" is trusted.
+// Its plans are replayed on the [System], but its "no" is trusted. Its functions may run beside other work
+// on the system, so they must build only on the model that they are given.
 type Formulation[M comparable] struct {
 	// LowerBound is a length that no plan is shorter than.
 	LowerBound int
@@ -53,8 +54,11 @@ func (s *System[M]) Formulate(f Formulation[M]) {
 func actionsOf[M comparable](s *ir.System, moves []M) ([]int, error) {
 	plan := make([]int, len(moves))
 	for i, move := range moves {
-		var known bool
-		if plan[i], known = s.ActionOf[move]; !known {
+		known := isComparable(move)
+		if known {
+			plan[i], known = s.ActionOf[move]
+		}
+		if !known {
 			return nil, fmt.Errorf("move %d (%v) belongs to no action", i+1, move)
 		}
 	}
@@ -63,6 +67,7 @@ func actionsOf[M comparable](s *ir.System, moves []M) ([]int, error) {
 
 // Relax gives provers an easier problem. Build adds constraints to an empty model, and promises that they have
 // a solution if the system has a plan of any length. If they have none, reason says why there is no plan.
+// Build may run on another goroutine, beside other work on the system, so it must build only on that model.
 func (s *System[M]) Relax(reason string, build func(ctx context.Context, m *Model) error) {
 	inner, _ := s.open()
 	if build == nil {

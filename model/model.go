@@ -16,14 +16,23 @@ func New() *Model { return new(Model) }
 
 func (m *Model) open() *ir.Model {
 	inner := (*ir.Opaque[ir.Model])(m).Open()
-	if inner.Graph == nil {
-		inner.Graph = ir.NewGraph()
+	if inner.Graph == nil || inner.Self != nil && inner.Self != inner {
+		*inner = ir.Model{Graph: ir.NewGraph(), Self: inner, Err: m.Err()}
 	}
 	return inner
 }
 
+// A copy shares its lists with the original, so that adding to one would overwrite what was added to the other.
+var errCopied = errors.New("a Model or System was copied by value")
+
 // Err returns the first misuse of m, or nil.
-func (m *Model) Err() error { return (*ir.Opaque[ir.Model])(m).Open().Err }
+func (m *Model) Err() error {
+	inner := (*ir.Opaque[ir.Model])(m).Open()
+	if inner.Self != nil && inner.Self != inner {
+		return errCopied
+	}
+	return inner.Err
+}
 
 // keepFirst stores err, with the place where it arose, unless there is an earlier one.
 func keepFirst(first *error, err error, place string, args ...any) {

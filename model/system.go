@@ -20,8 +20,14 @@ func NewSystem[M comparable]() *System[M] { return new(System[M]) }
 
 func (s *System[M]) open() (*ir.System, builder) {
 	inner := (*ir.Opaque[ir.System])(s).Open()
-	if inner.Graph == nil {
-		*inner = ir.System{Graph: ir.NewGraph(), Always: ir.True, Goal: ir.True, ActionOf: map[any]int{}}
+	if inner.Self != inner {
+		g, copied := ir.NewGraph(), inner.Self != nil
+		*inner = ir.System{
+			Graph: g, Always: ir.True, Goal: ir.True, ActionOf: map[any]int{}, Self: inner, AtStart: ir.NewEvaluator(g, nil),
+		}
+		if copied {
+			inner.Err = errCopied
+		}
 	}
 	return inner, builder{Graph: inner.Graph}
 }
@@ -29,7 +35,10 @@ func (s *System[M]) open() (*ir.System, builder) {
 // Err returns the first misuse of s, or nil. A system with no goal is not ready, and that is an error too.
 func (s *System[M]) Err() error {
 	inner := (*ir.Opaque[ir.System])(s).Open()
-	if inner.Err == nil && !inner.HasGoal {
+	switch {
+	case inner.Self != nil && inner.Self != inner:
+		return errCopied
+	case inner.Err == nil && !inner.HasGoal:
 		return errors.New("the system has no goal")
 	}
 	return inner.Err
@@ -101,7 +110,7 @@ func checkAction(s *ir.System, action ir.Action) error {
 			return fmt.Errorf("two effects set variable %q", s.Graph.Name(v))
 		}
 	}
-	if action.Move != nil && !reflect.ValueOf(action.Move).Comparable() {
+	if !isComparable(action.Move) {
 		return errors.New("the move is not comparable")
 	}
 	if _, taken := s.ActionOf[action.Move]; taken {
@@ -109,6 +118,9 @@ func checkAction(s *ir.System, action ir.Action) error {
 	}
 	return nil
 }
+
+// isComparable reports whether move can be a map key. One of an interface type may hold, say, a slice.
+func isComparable(move any) bool { return move == nil || reflect.ValueOf(move).Comparable() }
 
 // Goal says where a plan must end. If it is called more than once, all the goals must hold.
 func (s *System[M]) Goal(goal Bool) {
@@ -121,7 +133,8 @@ func (s *System[M]) Goal(goal Bool) {
 func (s *System[M]) Forbid(condition Bool) {
 	inner, b := s.open()
 	forbidden := b.bool(condition)
-	if ir.NewEvaluator(b.Graph, inner.Start).Holds(forbidden) && b.err == nil {
+	inner.AtStart.Reset(inner.Start) // a new evaluator for each call would take quadratic time
+	if inner.AtStart.Holds(forbidden) && b.err == nil {
 		b.err = errors.New("it holds at the start")
 	}
 	inner.Always = b.And(inner.Always, forbidden.Not())

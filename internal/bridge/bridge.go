@@ -17,7 +17,7 @@ func Model(m *model.Model) (*ir.Model, error) {
 	if inner.Graph == nil {
 		inner.Graph = ir.NewGraph()
 	}
-	return &inner, inner.Err
+	return &inner, m.Err()
 }
 
 // System opens s, or returns its first misuse. The caller must not change the result or build on its graph.
@@ -90,6 +90,8 @@ func (b *Binding) Open(terms []model.Bool) ([]ir.Ref, error) {
 
 // WrapModel wraps m.
 func WrapModel(m *ir.Model) *model.Model {
-	wrapped := model.Model(ir.Seal(*m))
+	inner := *m
+	inner.Self = nil
+	wrapped := model.Model(ir.Seal(inner))
 	return &wrapped
 }

@@ -12,7 +12,8 @@ type Model struct {
 	Named       []Named // further constraints, which an explanation may blame
 	Sense       Sense
 	Objective   Ref
-	Err         error // the first misuse; a model with one must not be solved
+	Err         error  // the first misuse; a model with one must not be solved
+	Self        *Model // where package model began building it, which gives away a copy; otherwise nil
 }
 
 // A Named is a constraint with a name for a person.
@@ -54,7 +55,9 @@ type System struct {
 	Relaxation  *Relaxation
 	ActionOf    map[any]int // from Move to index
 	HasGoal     bool
-	Err         error // the first misuse; a system with one must not be solved
+	Err         error      // the first misuse; a system with one must not be solved
+	Self        *System    // as for a Model
+	AtStart     *Evaluator // only for package model, while it builds
 }
 
 // An Action is enabled where Guard holds. Guard implies that each effect's value is defined and in its domain.

@@ -28,9 +28,11 @@ func (p Puzzle) System() (*model.System[Move], error) {
 			}
 		}
 	}
+	var forbidden []model.Bool
 	for _, state := range p.Forbid {
-		s.Forbid(Each(state).met(jugs))
+		forbidden = append(forbidden, Each(state).met(jugs))
 	}
+	s.Forbid(model.Or(forbidden...))
 	s.Goal(p.Goal.met(jugs))
 	return s, s.Err()
 }
