@@ -2,6 +2,7 @@ package solve
 
 import (
 	"context"
+	"math"
 
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/unroll"
@@ -30,7 +31,7 @@ func (r *run) deepen(ctx context.Context, system *ir.System, q question) (Plan[i
 		case found:
 			return plan(Solved, moves), nil
 		case !q.exact:
-			d.floor = max(d.floor, k+1)
+			d.floor = max(d.floor, min(k, math.MaxInt-1)+1)
 		}
 		if q.limit != nil && k == *q.limit {
 			return plan(q.none(), nil), nil
@@ -57,7 +58,7 @@ func (d *deepener) horizon(slack int) int {
 	case q.exact:
 		return *q.limit
 	case !q.shortest:
-		k += slack
+		k += min(slack, math.MaxInt-k)
 	}
 	if q.limit != nil {
 		k = min(k, *q.limit)

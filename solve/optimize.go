@@ -217,7 +217,7 @@ func width(g *ir.Graph, bounds *presolve.Bounds) float64 {
 	const narrow = 128
 	var total, widest float64
 	for i := range g.NumVars() {
-		x := bounds.Of(g.Var(i))
+		x := bounds.OfVar(i)
 		beyond := float64(max(x.Hi-x.Lo-narrow, 0))
 		total, widest = total+beyond, max(widest, beyond)
 	}

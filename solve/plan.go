@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/decant/decant/internal/bridge"
 	"github.com/decant/decant/internal/ir"
@@ -11,7 +12,8 @@ import (
 )
 
 // Shortest looks for a plan with the fewest moves. The status is [Optimal], [Unsolvable] or [Unknown];
-// under [WithMaxSteps], [NoneWithin] takes the place of Unsolvable.
+// under [WithMaxSteps], [NoneWithin] takes the place of Unsolvable. It is [Solved] if a budget ran out
+// after some plan was found, and with [DFS].
 func Shortest[M comparable](ctx context.Context, s *model.System[M], options ...Option) (Plan[M], error) {
 	r := newRun(options)
 	return ask(ctx, r, s, question{shortest: true, limit: r.maxSteps})
@@ -54,6 +56,9 @@ func ask[M comparable](ctx context.Context, r *run, s *model.System[M], q questi
 	}
 	if q.limit != nil && *q.limit < 0 {
 		return Plan[M]{}, fmt.Errorf("a plan cannot have %d moves", *q.limit)
+	}
+	if !slices.Contains([]Engine{"", SAT, BFS, DFS, AStar}, r.engine) {
+		return Plan[M]{}, fmt.Errorf("there is no engine %q", r.engine)
 	}
 	found, err := r.decide(ctx, system, q)
 	if err = found.settle(ctx, err); err == nil && found.Found() {

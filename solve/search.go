@@ -25,8 +25,6 @@ func WithEngine(engine Engine) Option { return func(s *settings) { s.engine = en
 // find answers a question with the chosen engine. With an error, it returns the lower bound proved so far.
 func (r *run) find(ctx context.Context, system *ir.System, q question) (Plan[int], error) {
 	switch r.engine {
-	case SAT, "":
-		return r.deepen(ctx, system, q)
 	case BFS:
 		return r.search(ctx, system, q, search.BFS)
 	case DFS:
@@ -34,7 +32,7 @@ func (r *run) find(ctx context.Context, system *ir.System, q question) (Plan[int
 	case AStar:
 		return r.search(ctx, system, q, search.AStar)
 	}
-	return Plan[int]{}, fmt.Errorf("there is no engine %q", r.engine)
+	return r.deepen(ctx, system, q)
 }
 
 func (r *run) search(ctx context.Context, system *ir.System, q question, algorithm search.Algorithm) (Plan[int], error) {

@@ -48,7 +48,10 @@ func (p *problem) holds(values []int) bool {
 func (p *problem) load(ctx context.Context) error {
 	var g *ir.Graph
 	if p.bounds != nil {
-		g, p.bring = p.bounds.Narrowed()
+		var err error
+		if g, p.bring, err = p.bounds.Narrowed(ctx); err != nil {
+			return err
+		}
 	} else {
 		g, p.bring = p.source.Clone(), func(r ir.Ref) ir.Ref { return r }
 	}

@@ -112,6 +112,7 @@ func (s *sum) node() Ref {
 	g, n := s.g, node{op: OpLinear, k: s.k, lo: s.k, hi: s.k}
 	reach := max(s.k, -s.k)
 	args, coefs := make([]Ref, 0, inlineTerms), make([]int, 0, inlineTerms)
+	args, coefs = slices.Grow(args, len(s.terms)), slices.Grow(coefs, len(s.terms))
 	for _, t := range s.terms {
 		part := g.interval(t.ref).Mul(Interval{t.coef, t.coef})
 		reach = s.checked(reach + part.Abs().Hi)
@@ -132,6 +133,7 @@ func (s *sum) node() Ref {
 // Linear returns k + Σ coefs[i]·args[i]. Nil coefs are all 1.
 func (g *Graph) Linear(coefs []int, args []Ref, k int) Ref {
 	s := g.newSum(k)
+	s.terms = slices.Grow(s.terms, len(args))
 	for i, arg := range args {
 		if coefs == nil {
 			s.add(1, arg)
@@ -145,6 +147,10 @@ func (g *Graph) Linear(coefs []int, args []Ref, k int) Ref {
 
 // Flatten returns r with no sum nested directly in another.
 func (g *Graph) Flatten(r Ref) Ref {
+	isSum := func(r Ref) bool { return g.Op(r) == OpLinear }
+	if isSum(r) && !slices.ContainsFunc(g.Args(r), isSum) {
+		return r
+	}
 	s := g.newSum(0)
 	s.add(1, r)
 	s.flatten()

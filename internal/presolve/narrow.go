@@ -1,13 +1,27 @@
 package presolve
 
-import "github.com/decant/decant/internal/ir"
+import (
+	"context"
+
+	"github.com/decant/decant/internal/ir"
+)
+
+// OfVar returns the bounds of the variable with the given index. It may be younger than b:
+// a caller's loop over solutions can add to the model.
+func (b *Bounds) OfVar(index int) (x ir.Interval) {
+	v := b.g.Var(index)
+	if v.ID() < len(b.intervals) {
+		return b.Of(v)
+	}
+	x.Lo, x.Hi = b.g.Bounds(v)
+	return x
+}
 
 // Guess returns the assignment that gives each variable its hint, if that is within bounds, or else its lower bound.
 func (b *Bounds) Guess() []int {
 	values := make([]int, b.g.NumVars())
 	for i := range values {
-		v := b.g.Var(i)
-		x := b.Of(v)
+		v, x := b.g.Var(i), b.OfVar(i)
 		if hint, hinted := b.g.Hint(i); hinted && x.Lo <= hint && hint <= x.Hi && b.g.CanBe(v, hint) {
 			values[i] = hint
 		} else {
@@ -19,25 +33,28 @@ func (b *Bounds) Guess() []int {
 
 // Narrowed returns a new graph with the same variables, in the same order, over their narrowed domains,
 // and a function that brings expressions into it.
-func (b *Bounds) Narrowed() (*ir.Graph, func(ir.Ref) ir.Ref) {
+func (b *Bounds) Narrowed(ctx context.Context) (*ir.Graph, func(ir.Ref) ir.Ref, error) {
 	narrower := func(index int) bool {
 		lo, hi := b.g.Bounds(b.g.Var(index))
-		return b.Of(b.g.Var(index)) != ir.Interval{Lo: lo, Hi: hi}
+		return b.OfVar(index) != ir.Interval{Lo: lo, Hi: hi}
 	}
 	changed := false
 	for i := range b.g.NumVars() {
 		changed = changed || narrower(i)
 	}
 	if !changed {
-		return b.g.Clone(), func(r ir.Ref) ir.Ref { return r }
+		return b.g.Clone(), func(r ir.Ref) ir.Ref { return r }, nil
 	}
 	g := ir.NewGraph()
 	for i := range b.g.NumVars() {
+		if i%pollEvery == pollEvery-1 && ctx.Err() != nil {
+			return nil, nil, ctx.Err()
+		}
 		if !narrower(i) {
 			g.NewLike(b.g, i)
 			continue
 		}
-		x := b.Of(b.g.Var(i))
+		x := b.OfVar(i)
 		g.NewInt(b.g.Name(i), b.g.Domain(b.g.Var(i)).Intersect(ir.Range(x.Lo, x.Hi)))
 		if hint, hinted := b.g.Hint(i); hinted {
 			g.SetHint(i, hint)
@@ -48,5 +65,5 @@ func (b *Bounds) Narrowed() (*ir.Graph, func(ir.Ref) ir.Ref) {
 			return ir.Bool(b.isTrue(v))
 		}
 		return g.Var(index)
-	}).Copy
+	}).Copy, nil
 }

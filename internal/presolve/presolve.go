@@ -42,7 +42,10 @@ func Propagate(ctx context.Context, g *ir.Graph, constraints []ir.Ref, watched i
 	if err := b.link(ctx, append(slices.Clip(constraints), watched)); err != nil {
 		return nil, err
 	}
-	for _, constraint := range constraints {
+	for i, constraint := range constraints {
+		if i%pollEvery == pollEvery-1 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		b.set(constraint, true)
 	}
 	return b, b.run(ctx)

@@ -34,7 +34,10 @@ func TestNarrowingKeepsEverySolution(t *testing.T) {
 				}
 			}
 		}
-		smaller, bring := b.Narrowed()
+		smaller, bring, err := b.Narrowed(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
 		got := modeltest.Solutions(smaller, bring(constraints[0]), bring(constraints[1]))
 		if smaller.Err() == nil && !slices.EqualFunc(got, want, slices.Equal) {
 			t.Fatalf("seed %d: got %v, want %v\n%s", seed, got, want, modeltest.Format(g, constraints...))

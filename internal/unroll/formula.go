@@ -14,11 +14,11 @@ const (
 	bytesPerConstraint = 600
 )
 
-// LowerBound returns a length that no plan is shorter than, by the system's own promises.
+// LowerBound returns a length that no plan is shorter than, by the system's own promises. It is at most [ir.Limit].
 func LowerBound(system *ir.System) int {
 	bound := max(0, ir.NewEvaluator(system.Graph, system.Start).Value(system.Remaining))
 	if system.Formulation != nil {
-		bound = max(bound, system.Formulation.LowerBound)
+		bound = max(bound, min(system.Formulation.LowerBound, ir.Limit))
 	}
 	return bound
 }

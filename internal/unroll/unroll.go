@@ -63,7 +63,7 @@ type update struct {
 func (u *Unrolling) Extend(ctx context.Context) ([]ir.Ref, error) {
 	g, step := u.Graph, layer{}
 	var constraints, taken []ir.Ref
-	updates := make([][]update, len(u.state))
+	updates, places := make([][]update, len(u.state)), map[ir.Effect]int{} // an effect's index among its variable's updates
 	for index, action := range u.system.Actions {
 		if index%32 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -76,15 +76,23 @@ func (u *Unrolling) Extend(ctx context.Context) ([]ir.Ref, error) {
 		taken, step.choices = append(taken, chosen), append(step.choices, choice{index, chosen})
 		constraints = append(constraints, g.Implies(chosen, guard))
 		for _, effect := range action.Effects {
-			if value := u.read.Copy(effect.Value); value != u.state[effect.Var] {
-				updates[effect.Var] = withUpdate(updates[effect.Var], value, chosen)
+			v := effect.Var
+			if effect.Value = u.read.Copy(effect.Value); effect.Value == u.state[v] {
+				continue
 			}
+			i, known := places[effect]
+			if !known {
+				i = len(updates[v])
+				places[effect], updates[v] = i, append(updates[v], update{value: effect.Value})
+			}
+			updates[v][i].when = append(updates[v][i].when, chosen)
 		}
 	}
 	step.moved = g.Or(taken...)
 	constraints = append(constraints, g.LeConst(g.Sum(taken...), 1), g.Implies(step.moved, u.layers[u.Steps()].moved))
 
-	next, changes := slices.Clone(u.state), []ir.Ref(nil)
+	const updatesPerPoll = 256
+	next, changes, done := slices.Clone(u.state), []ir.Ref(nil), 0
 	for v, old := range u.state {
 		if len(updates[v]) == 0 {
 			continue
@@ -92,6 +100,9 @@ func (u *Unrolling) Extend(ctx context.Context) ([]ir.Ref, error) {
 		next[v] = u.successor(v, updates[v])
 		frame := []ir.Ref{g.Eq(next[v], old)}
 		for _, up := range updates[v] {
+			if done++; done%updatesPerPoll == 0 && ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
 			constraints = append(constraints, g.Implies(g.Or(up.when...), g.Eq(next[v], up.value)))
 			frame = append(frame, up.when...)
 		}
@@ -100,15 +111,6 @@ func (u *Unrolling) Extend(ctx context.Context) ([]ir.Ref, error) {
 	step.changed = g.Or(changes...)
 	u.enter(next, step)
 	return append(constraints, u.read.Copy(u.system.Always)), g.Err()
-}
-
-func withUpdate(updates []update, value, when ir.Ref) []update {
-	i := slices.IndexFunc(updates, func(up update) bool { return up.value == value })
-	if i < 0 {
-		return append(updates, update{value, []ir.Ref{when}})
-	}
-	updates[i].when = append(updates[i].when, when)
-	return updates
 }
 
 // successor makes the next copy of variable v, over only the values that it can have by then.

@@ -2,7 +2,6 @@ package rainwater
 
 import (
 	"context"
-	"slices"
 
 	"github.com/decant/decant/model"
 )
@@ -13,21 +12,25 @@ func (p Puzzle) Model(ctx context.Context) (m *model.Model, levels [][]model.Int
 	if err := p.Validate(); err != nil {
 		return nil, nil, err
 	}
-	peak := 0
+	peak, land, cells := 0, 0, 0
 	for _, row := range p.Heights {
 		for _, ground := range row {
-			peak = max(peak, ground)
+			peak, land, cells = max(peak, ground), land+ground, cells+1
 		}
 	}
-	m, levels, land := model.New(), make([][]model.Int, len(p.Heights)), 0
+	m, levels = model.New(), make([][]model.Int, len(p.Heights))
+	water := append(make([]model.Int, 0, cells+1), model.Const(-land))
 	for r, row := range p.Heights {
 		levels[r] = model.Consts(row...)
 		for c, ground := range row {
-			land += ground
 			if onRim := r == 0 || c == 0 || r == len(p.Heights)-1 || c == len(row)-1; !onRim {
+				if err := ctx.Err(); err != nil {
+					return nil, nil, err
+				}
 				levels[r][c] = m.Int("level", ground, peak)
 			}
 		}
+		water = append(water, levels[r]...)
 	}
 	for r := 1; r < len(levels)-1; r++ {
 		for c := 1; c < len(levels[r])-1; c++ {
@@ -40,6 +43,6 @@ func (p Puzzle) Model(ctx context.Context) (m *model.Model, levels [][]model.Int
 			m.Add(levels[r][c].Le(model.Max(model.Const(p.Heights[r][c]), spill)))
 		}
 	}
-	m.Maximize(model.Sum(slices.Concat(levels...)...).Sub(model.Const(land)))
+	m.Maximize(model.Sum(water...))
 	return m, levels, m.Err()
 }
