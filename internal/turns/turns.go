@@ -59,12 +59,17 @@ func Race(ctx context.Context, tasks ...Task) {
 		r.runners = append(r.runners, &runner{Context: ctx, Task: task, race: r, baton: make(chan struct{}, 1), clock: task.Delay})
 	}
 	r.runners[0].started = true
+	defer r.running.Wait()
 	r.runners[0].run()
-	r.running.Wait()
 }
 
 func (t *runner) run() {
-	settled := t.Run(t)
+	settled := true // if a caller's callback panics, the other tasks must not wait for ever
+	defer func() { t.end(settled) }()
+	settled = t.Run(t)
+}
+
+func (t *runner) end(settled bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.ended = true; settled {

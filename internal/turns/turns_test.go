@@ -88,3 +88,21 @@ func TestRaceByClock(t *testing.T) {
 		}
 	})
 }
+
+func TestPanicInTheFirstTaskEndsTheOthers(t *testing.T) {
+	var polls int
+	var ended bool
+	defer func() {
+		if cause := recover(); cause != "callback" || !ended {
+			t.Errorf("recovered %v; the other task has ended: %v", cause, ended)
+		}
+	}()
+	turns.Race(t.Context(), turns.Task{Poll: time.Millisecond, Run: func(ctx context.Context) bool {
+		counter(new(int), 100, false).Run(ctx)
+		panic("callback")
+	}}, turns.Task{Poll: time.Millisecond, Run: func(ctx context.Context) bool {
+		counter(&polls, 1e9, false).Run(ctx)
+		ended = true
+		return false
+	}})
+}
