@@ -82,7 +82,7 @@ func (p *problem) shrink(ctx context.Context, suspects []ir.Named) ([]ir.Named, 
 		case v.satisfiable:
 			needed++
 		default:
-			suspects = append(others[:needed], inCore(others[needed:], v.core)...)
+			suspects = slices.Concat(others[:needed], inCore(others[needed:], v.core))
 		}
 	}
 	return suspects, nil
