@@ -8,6 +8,7 @@ import (
 
 	"github.com/decant/decant/internal/engine"
 	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/tuned"
 	"github.com/decant/decant/puzzles/watersort"
 )
 
@@ -94,31 +95,28 @@ func (a adviser) findLosingMove(ctx context.Context, h *Hint) error {
 	return nil
 }
 
+// enlarged returns a level with more empty tubes, each as large as its largest.
+func enlarged(level watersort.Puzzle, extra int) *watersort.Puzzle {
+	level.Tubes = slices.Concat(level.Tubes, make([][]string, extra))
+	if level.Capacities != nil {
+		level.Capacities = slices.Concat(level.Capacities, slices.Repeat([]int{slices.Max(level.Capacities)}, extra))
+	}
+	return &level
+}
+
 func (a adviser) findExtraTubes(ctx context.Context, h *Hint) error {
-	level := *h.Position.Sort
-	largest, units, counts := 0, 0, map[string]int{}
-	for i, tube := range level.Tubes {
-		largest, units = max(largest, level.CapacityOf(i)), units+len(tube)
-		for _, colour := range tube {
-			counts[colour]++
-		}
-	}
-	for _, count := range counts {
-		if level.Goal == watersort.Gathered && count > largest {
-			return nil // no tube would hold it
-		}
-	}
 	// With a tube for every unit, another could not matter.
+	units := len(slices.Concat(h.Position.Sort.Tubes...))
+	if tuned.Obstacle(puzzle.Puzzle{Sort: enlarged(*h.Position.Sort, units)}) != "" {
+		return nil
+	}
 	for extra := 1; extra <= units; extra++ {
-		level.Tubes = append(slices.Clip(level.Tubes), nil)
-		if level.Capacities != nil {
-			level.Capacities = append(slices.Clip(level.Capacities), largest)
-		}
+		level := enlarged(*h.Position.Sort, extra)
 		if err := level.Validate(); err != nil {
 			h.Unfinished = fmt.Sprintf("with %d more tubes: %v", extra, err)
 			return nil
 		}
-		solvable, decided, err := a.solvable(ctx, puzzle.Puzzle{Sort: &level}, h)
+		solvable, decided, err := a.solvable(ctx, puzzle.Puzzle{Sort: level}, h)
 		if solvable {
 			h.ExtraTubes = extra
 		}

@@ -32,6 +32,12 @@ func sortObstacle(level watersort.Puzzle) string {
 			filled[n] = filled[n] || filled[n-capacity]
 		}
 	}
+	uneven, small := 0, 0 // the colours that the largest tubes cannot hold exactly, and the other tubes
+	for _, capacity := range capacities {
+		if capacity < largest {
+			small++
+		}
+	}
 	for colour, n := range units {
 		switch {
 		case level.Goal == watersort.Gathered && n > largest:
@@ -40,6 +46,10 @@ func sortObstacle(level watersort.Puzzle) string {
 			return fmt.Sprintf("no tubes are filled exactly by the %d of %.40q", n, colours[colour])
 		}
 		needed += (n + largest - 1) / largest
+		uneven += min(n%largest, 1)
+	}
+	if level.Goal == watersort.Full && uneven > small {
+		return fmt.Sprintf("%d colours each need a tube that holds less than %d, and the level has only %d", uneven, largest, small)
 	}
 	if needed > len(capacities) {
 		return fmt.Sprintf("keeping the colours apart takes %d tubes, and there are only %d", needed, len(capacities))
