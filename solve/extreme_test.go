@@ -3,6 +3,7 @@ package solve_test
 import (
 	"context"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/decant/decant/model"
@@ -67,5 +68,23 @@ func TestLoopOverImprovementsMayAddVariables(t *testing.T) {
 	}
 	if best != 3 {
 		t.Errorf("the least total is %d, want 3", best)
+	}
+}
+
+func TestAutomatonIsNotUnrolledPastTheMemoryBudget(t *testing.T) {
+	const states = 100
+	counter := model.Automaton{Accept: []int{7}}
+	for state := range states {
+		for step := range 10 {
+			counter.Transitions = append(counter.Transitions, model.Transition{From: state, Symbol: step, To: (state + step) % states})
+		}
+	}
+	for length, want := range map[int]solve.Status{3: solve.Solved, 200: solve.Unknown} {
+		m := model.New()
+		m.Add(model.Regular(m.Ints("step", length, 0, 9), counter))
+		result, err := solve.Satisfy(t.Context(), m, solve.WithMaxMemory(4<<20))
+		if err != nil || result.Status != want || strings.Contains(result.Reason, "automaton") != (want == solve.Unknown) {
+			t.Errorf("%d symbols: %v (%s), with the error %v", length, result.Status, result.Reason, err)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package cnf
 import (
 	"slices"
 
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/lower"
 )
@@ -246,6 +247,9 @@ func (e *Encoder) isShort(r ir.Ref) bool {
 func (e *Encoder) lower(r ir.Ref) ir.Ref {
 	lowered, known := e.lowered[r]
 	if !known {
+		if limit := e.opts.MaxMemory; limit > 0 && !lower.Fits(e.g, r, limit, e.poll) {
+			panic(abort{&budget.MemoryError{What: "the unrolled automaton", Limit: limit}})
+		}
 		e.g.Watch(e.poll)
 		defer e.g.Watch(nil)
 		if r.Negated() {

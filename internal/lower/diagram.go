@@ -3,6 +3,7 @@ package lower
 import (
 	"cmp"
 	"encoding/binary"
+	"iter"
 	"maps"
 	"slices"
 
@@ -28,12 +29,16 @@ func table(g builder, xs []ir.Ref, rows [][]int, encode func(diagram, builder, [
 		domains[i] = domain(g, x)
 	}
 	rows = slices.DeleteFunc(rows, func(row []int) bool {
+		g.poll()
 		return !slices.EqualFunc(domains, row, ir.Domain.Contains)
 	})
 	if len(xs) == 2 {
 		return g.And(supports(g, xs, rows, 0), supports(g, xs, rows, 1))
 	}
-	slices.SortFunc(rows, slices.Compare)
+	slices.SortFunc(rows, func(a, b []int) int {
+		g.poll()
+		return slices.Compare(a, b)
+	})
 	rows = slices.CompactFunc(rows, slices.Equal)
 
 	// In the trie of the rows, a node is named by the first row that passes through it.
@@ -58,6 +63,7 @@ func table(g builder, xs []ir.Ref, rows [][]int, encode func(diagram, builder, [
 func supports(g builder, xs []ir.Ref, rows [][]int, column int) ir.Ref {
 	partners := make(map[int][]int)
 	for _, row := range rows {
+		g.poll()
 		partners[row[column]] = append(partners[row[column]], row[1-column])
 	}
 	c, values := conjunction{g: g}, slices.Sorted(maps.Keys(partners))
@@ -70,29 +76,55 @@ func supports(g builder, xs []ir.Ref, rows [][]int, column int) ir.Ref {
 
 // unroll returns the diagram of the words that a accepts and that xs can spell.
 func unroll(g builder, xs []ir.Ref, a ir.Automaton) diagram {
+	return reduce(g, slices.Collect(reachable(g, xs, a)), a.Start, a.Accept)
+}
+
+// reachable yields, for each of xs, the transitions that can read it.
+func reachable(g builder, xs []ir.Ref, a ir.Automaton) iter.Seq[[]ir.Transition] {
 	slices.SortFunc(a.Transitions, func(s, t ir.Transition) int {
+		g.poll()
 		return cmp.Or(cmp.Compare(s.From, t.From), cmp.Compare(s.Symbol, t.Symbol))
 	})
 	leaving := make(map[int][]ir.Transition)
 	for _, t := range a.Transitions {
 		leaving[t.From] = append(leaving[t.From], t)
 	}
-	steps, reached := make([][]ir.Transition, len(xs)), []int{a.Start}
-	for i, x := range xs {
-		var next []int
-		symbols := domain(g, x)
-		for _, state := range reached {
-			g.poll()
-			for _, t := range leaving[state] {
-				if symbols.Contains(t.Symbol) {
-					steps[i], next = append(steps[i], t), append(next, t.To)
+	return func(yield func([]ir.Transition) bool) {
+		reached := []int{a.Start}
+		for _, x := range xs {
+			var layer []ir.Transition
+			var next []int
+			symbols := domain(g, x)
+			for _, state := range reached {
+				g.poll()
+				for _, t := range leaving[state] {
+					if symbols.Contains(t.Symbol) {
+						layer, next = append(layer, t), append(next, t.To)
+					}
 				}
 			}
+			if !yield(layer) {
+				return
+			}
+			slices.Sort(next)
+			reached = slices.Compact(next)
 		}
-		slices.Sort(next)
-		reached = slices.Compact(next)
 	}
-	return reduce(g, steps, a.Start, a.Accept)
+}
+
+// Fits reports whether lowering r takes at most about so many bytes besides the nodes that it adds.
+// Only an automaton can take far more than its own size: its transitions, once for each operand.
+func Fits(graph *ir.Graph, r ir.Ref, bytes int64, poll func()) bool {
+	const bytesPerTransition = 80 // in the layers, and again as an edge
+	if graph.Op(r) != ir.OpRegular {
+		return true
+	}
+	for layer := range reachable(builder{graph, poll}, graph.Args(r), graph.Automaton(r)) {
+		if bytes -= int64(len(layer)) * bytesPerTransition; bytes < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // reduce drops the dead ends of a layered automaton, and merges the states that accept the same suffixes.
