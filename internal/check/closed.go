@@ -22,18 +22,17 @@ func (v *verifier) closed(ctx context.Context, space rules.Space, limit int) err
 	if err != nil {
 		return err
 	}
-	covered := func(state []int, depth int) bool {
-		if limit != unlimited && depth+space.Bound(state) > limit {
-			return true
+	listed := audit{set: set}
+	require := func(state []int, d demand) {
+		if limit == unlimited || space.Bound(state) <= limit-d.depth {
+			listed.demand(state, d)
 		}
-		i := set.find(state)
-		return i >= 0 && (limit == unlimited || set.depth(i) <= depth)
 	}
 	state := space.Start()
-	if !covered(state, 0) {
+	if require(state, demand{}); !listed.settle() {
 		return errors.New("the start is not among the states")
 	}
-	for i := range set.count {
+	for i := 0; i < set.count && listed.unmet == nil; i++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -41,11 +40,10 @@ func (v *verifier) closed(ctx context.Context, space rules.Space, limit int) err
 		if space.Goal(state) {
 			return fmt.Errorf("state %d is a goal", i+1)
 		}
-		closed, depth := true, set.depth(i)
-		space.Successors(state, func(next []int) { closed = closed && covered(next, depth+1) })
-		if !closed {
-			return fmt.Errorf("a move from state %d leads to one that is not listed, or is listed too deep", i+1)
-		}
+		space.Successors(state, func(next []int) { require(next, demand{from: i, depth: set.depth(i) + 1}) })
+	}
+	if !listed.settle() {
+		return fmt.Errorf("a move from state %d leads to one that is not listed, or is listed too deep", listed.unmet.from+1)
 	}
 	return nil
 }
@@ -69,13 +67,9 @@ func (v *verifier) readStates(ctx context.Context, space rules.Space, limit int)
 			}
 			row[line[0]] = line[1]
 		}
-		added, err := set.add(ctx, row[:cells], row[cells:])
-		if err != nil {
+		if err := set.add(ctx, row[:cells], row[cells:]); err != nil {
 			return nil, err
 		}
-		if !added {
-			return nil, v.in.Errorf("the state is listed twice")
-		}
 	}
-	return set, nil
+	return set, set.index(ctx)
 }

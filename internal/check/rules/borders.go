@@ -17,9 +17,11 @@ import (
 type Borders struct {
 	Runs    [][]Run // of each tube, bottom first: run i is on top while i borders remain
 	Colours int     // one more than the last colour
-	largest int
+	needs   []int   // by number of units
 
-	spill, next []int
+	counted []int // the state that spill is for
+	spill   []int // for each colour, the units under no border, less the room above the borders that show it
+	next    []int
 }
 
 // A Run is a stretch of one colour at the start.
@@ -30,7 +32,11 @@ type Run struct {
 
 // Borders returns the level's relaxation.
 func (s *Sort) Borders() *Borders {
-	b := &Borders{Colours: len(s.homes), largest: slices.Max(s.capacities), spill: make([]int, len(s.homes))}
+	b := &Borders{Colours: len(s.homes), spill: make([]int, len(s.homes))}
+	largest := slices.Max(s.capacities)
+	for units := range len(s.given) + 1 {
+		b.needs = append(b.needs, ir.CeilDiv(units, largest))
+	}
 	for t, capacity := range s.capacities {
 		tube := s.tube(s.given, t)
 		runs := []Run{{Colour: tube[0]}}
@@ -40,18 +46,23 @@ func (s *Sort) Borders() *Borders {
 			}
 			runs[len(runs)-1].Length++
 		}
-		b.Runs = append(b.Runs, runs)
+		b.Runs, b.counted = append(b.Runs, runs), append(b.counted, 0)
+		b.count(t, 1)
 	}
 	return b
 }
 
-// Need returns how many unmixed tubes it takes to hold so many units of one colour.
-func (b *Borders) Need(units int) int {
-	if units <= 0 {
-		return 0
+// count adds a tube's part to spill, or with a sign of -1 takes it away.
+func (b *Borders) count(tube, sign int) {
+	uncovered := b.Runs[tube][b.counted[tube]:]
+	for _, run := range uncovered {
+		b.spill[run.Colour] += sign * run.Length
 	}
-	return int(uint32(units+b.largest-1) / uint32(b.largest))
+	b.spill[uncovered[0].Colour] -= sign * uncovered[0].Room
 }
+
+// Need returns how many unmixed tubes it takes to hold so many units of one colour.
+func (b *Borders) Need(units int) int { return b.needs[max(units, 0)] }
 
 // Ranges implements [Space].
 func (b *Borders) Ranges() (ranges []ir.Interval) {
@@ -71,14 +82,13 @@ func (b *Borders) Start() (state []int) {
 
 // Successors implements [Space].
 func (b *Borders) Successors(state []int, visit func([]int)) {
-	spill, spare := b.spill, 0 // spill is the units under no border, less the room above the borders that show them
-	clear(spill)
+	spill, spare := b.spill, 0
 	for t, left := range state {
-		uncovered := b.Runs[t][left:]
-		for _, run := range uncovered {
-			spill[run.Colour] += run.Length
+		if left != b.counted[t] {
+			b.count(t, -1)
+			b.counted[t] = left
+			b.count(t, 1)
 		}
-		spill[uncovered[0].Colour] -= uncovered[0].Room
 		if left == 0 {
 			spare++
 		}
