@@ -3,7 +3,6 @@ package builtin_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"testing"
 
 	"github.com/decant/decant/backends"
@@ -26,18 +25,18 @@ func ExampleNew() {
 	ctx := context.Background()
 	session, err := builtin.New().Open(ctx, backends.Config{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer session.Close()
 
 	m := model.New()
 	rain, wet := m.Bool("rain"), m.Bool("wet")
 	if err := session.Assert(ctx, rain.Not().Or(wet)); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	answer, err := session.Check(ctx, rain, wet.Not())
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(answer.Status, "because of", len(answer.Core), "assumptions")
 	// Output: unsatisfiable because of 2 assumptions

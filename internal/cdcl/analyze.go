@@ -79,7 +79,8 @@ func (s *Solver) addLearnt(lits []lit, id uint64, glue int) ref {
 func (s *Solver) resolveToUIP(conflict ref) {
 	a := &s.scratch
 	flags, vars := a.flags, s.vars
-	clause, analyzed := append(a.clause[:0], noLit), a.analyzed
+	clause, analyzed := a.clause[:0], a.analyzed
+	clause = append(clause, noLit)
 	level, open, next := int32(s.level()), 0, len(s.trail)
 	s.touch(conflict)
 	for lits := s.lits(conflict); ; {

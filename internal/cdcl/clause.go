@@ -27,9 +27,15 @@ func (l lit) dimacs() int32 { return int32(l>>1) * int32(l.sign()) }
 // literals; if a proof is written, the two words before hold its number in the proof.
 type ref uint32
 
+const noClause ref = 0
+
+// The words of a clause, from its ref.
 const (
-	noClause    ref = 0
-	headerWords     = 2
+	flagsWord   = 1
+	headerWords = 2
+	firstWord   = headerWords
+	secondWord  = headerWords + 1
+	thirdWord   = headerWords + 2
 )
 
 // The flags word.
@@ -76,19 +82,19 @@ func (st *store) lits(c ref) []lit {
 	return st.arena[c+headerWords : c+headerWords+ref(st.arena[c])]
 }
 
-func (st *store) is(c ref, flags lit) bool { return st.arena[c+1]&flags != 0 }
-func (st *store) set(c ref, flags lit)     { st.arena[c+1] |= flags }
-func (st *store) unset(c ref, flags lit)   { st.arena[c+1] &^= flags }
+func (st *store) is(c ref, flags lit) bool { return st.arena[c+flagsWord]&flags != 0 }
+func (st *store) set(c ref, flags lit)     { st.arena[c+flagsWord] |= flags }
+func (st *store) unset(c ref, flags lit)   { st.arena[c+flagsWord] &^= flags }
 
-func (st *store) glue(c ref) int { return int(st.arena[c+1] & glueMask >> glueShift) }
-func (st *store) used(c ref) int { return int(st.arena[c+1] & usedMask >> usedShift) }
+func (st *store) glue(c ref) int { return int(st.arena[c+flagsWord] & glueMask >> glueShift) }
+func (st *store) used(c ref) int { return int(st.arena[c+flagsWord] & usedMask >> usedShift) }
 
 func (st *store) setGlue(c ref, glue int) {
-	st.arena[c+1] = st.arena[c+1]&^glueMask | lit(min(glue, maxGlue))<<glueShift
+	st.arena[c+flagsWord] = st.arena[c+flagsWord]&^glueMask | lit(min(glue, maxGlue))<<glueShift
 }
 
 func (st *store) setUsed(c ref, used int) {
-	st.arena[c+1] = st.arena[c+1]&^usedMask | lit(used)<<usedShift
+	st.arena[c+flagsWord] = st.arena[c+flagsWord]&^usedMask | lit(used)<<usedShift
 }
 
 // id is the number of c in the proof, or 0 if none is written.

@@ -7,8 +7,9 @@ const (
 	maxResolventSize        = 100
 )
 
-// eliminate replaces variables by all resolvents on them, where that adds at most s.growth clauses,
-// and subsumes clauses on the way. It works for about so many ticks.
+// eliminate replaces variables by all resolvents on them, where that adds no clauses, and subsumes
+// clauses on the way. It works for about so many ticks. Allowing more clauses would take away
+// variables that an encoding defined on purpose, and make refutations longer.
 func (s *Solver) eliminate(effort int64) {
 	sim := simplifier{Solver: s, applied: len(s.trail)}
 	if !sim.connect() {
@@ -19,7 +20,6 @@ func (s *Solver) eliminate(effort int64) {
 	for !sim.exhausted() {
 		candidates := sim.candidates()
 		if len(candidates) == 0 {
-			s.allowGrowth()
 			break
 		}
 		for _, key := range candidates {
@@ -36,14 +36,6 @@ func (s *Solver) eliminate(effort int64) {
 		}
 	}
 	s.collect()
-}
-
-// allowGrowth relaxes the bound, once no variable can be eliminated within it.
-func (s *Solver) allowGrowth() {
-	if s.growth < s.tune.maxGrowth {
-		s.growth = max(1, 2*s.growth)
-		clear(s.tried)
-	}
 }
 
 // candidates returns the variables worth trying, in the low halves of sort keys, cheapest first.
@@ -80,7 +72,7 @@ func (s *simplifier) tryEliminate(v variable) {
 	if !s.findGate(v.lit()) {
 		s.findGate(v.lit().not())
 	}
-	room := pos + neg + s.growth
+	room := pos + neg
 	if !s.resolveAll(v, func(c, d ref, size int) bool { room--; return room >= 0 && size <= maxResolventSize }) {
 		return
 	}

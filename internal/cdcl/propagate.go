@@ -67,14 +67,6 @@ func (s *Solver) raiseAlarms(wave []lit) []alarm {
 	return t.alarms[:n]
 }
 
-// The words of a clause, from its ref.
-const (
-	flagsWord  = 1
-	firstWord  = headerWords
-	secondWord = headerWords + 1
-	thirdWord  = headerWords + 2
-)
-
 // visit attends to alarms until one is a conflict. It returns those whose watches it copied to other lists.
 func (s *Solver) visit(alarms []alarm) (moved []alarm, conflict ref) {
 	t, values, n := &s.watches, unsafe.SliceData(s.values), 0

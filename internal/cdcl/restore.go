@@ -18,7 +18,6 @@ type retired struct {
 	retiredClauses []lit        // each is its size and its literals
 	frozen         []bool       // by variable: the caller has shown that it needs it
 	tried          []bool       // by variable: not eliminable, and it has lost no clause or literal since
-	growth         int          // the clauses that an elimination may add
 }
 
 // A retirement is a variable, and where its clauses lie in retiredClauses.

@@ -10,7 +10,6 @@ type tuning struct {
 	stableRestart            int64 // the unit of the Luby sequence
 	poll                     int64 // in ticks
 	patience                 int64 // ticks of search, per clause, that must come between two passes over all clauses
-	maxGrowth                int   // the clauses that eliminating a variable may add, in the end
 	decay                    float64
 	positive                 bool // the first value tried, without a hint
 	stableFirst              bool
@@ -20,7 +19,7 @@ var defaultTuning = tuning{
 	reduce: 1000, rephase: 1000, mode: 1000,
 	vivify: 4000, eliminate: 2000, share: 100,
 	focusedRestart: 30, stableRestart: 512, poll: 1 << 13, patience: 50,
-	maxGrowth: 16, decay: 0.95, positive: true,
+	decay: 0.95, positive: true,
 }
 
 // variant returns the tuning of member i of a portfolio.

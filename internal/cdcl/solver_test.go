@@ -9,7 +9,7 @@ import (
 // hurried reaches every periodic task within a few conflicts.
 var hurried = tuning{
 	reduce: 2, rephase: 2, mode: 3, focusedRestart: 1, stableRestart: 1,
-	poll: 16, share: 1, vivify: 1, eliminate: 1, maxGrowth: 4, decay: 0.95,
+	poll: 16, share: 1, vivify: 1, eliminate: 1, decay: 0.95,
 }
 
 // oracle holds every model of the clauses so far, as bit sets of the true variables.
