@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/lower"
 )
@@ -24,6 +23,7 @@ type Script struct {
 	nonlinear bool
 	symbols   int // made up so far
 	asserts   int
+	poll      func() // of the running call, if it has a context
 
 	source    *ir.Graph
 	graph     *ir.Graph // a private copy of what is used of source, on which globals are lowered
@@ -90,14 +90,16 @@ func (s *Script) copy(source *ir.Graph, r ir.Ref) ir.Ref {
 
 // Assert requires constraints of source to hold.
 func (s *Script) Assert(ctx context.Context, source *ir.Graph, constraints ...ir.Ref) error {
-	var parts []ir.Ref
-	for _, constraint := range constraints {
-		if err := ctx.Err(); err != nil {
-			return err
+	return s.interruptibly(ctx, func() error {
+		var parts []ir.Ref
+		for _, constraint := range constraints {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			parts = s.split(parts, s.copy(source, constraint), map[ir.Ref]bool{})
 		}
-		parts = s.split(parts, s.copy(source, constraint), map[ir.Ref]bool{})
-	}
-	return s.require(ctx, "", parts)
+		return s.require(ctx, "", parts)
+	})
 }
 
 // Assume returns a literal for check-sat-assuming that implies a condition of source, and can be true if that holds.
@@ -105,9 +107,13 @@ func (s *Script) Assume(ctx context.Context, source *ir.Graph, condition ir.Ref)
 	if literal, ok := s.literals[condition]; ok {
 		return literal, nil
 	}
-	parts := s.split(nil, s.copy(source, condition), map[ir.Ref]bool{})
-	literal := s.declare("Bool")
-	if err := s.require(ctx, literal, parts); err != nil {
+	var literal string
+	err := s.interruptibly(ctx, func() error {
+		parts := s.split(nil, s.copy(source, condition), map[ir.Ref]bool{})
+		literal = s.declare("Bool")
+		return s.require(ctx, literal, parts)
+	})
+	if err != nil {
 		return "", err
 	}
 	s.literals[condition] = literal
@@ -145,7 +151,7 @@ func (s *Script) split(parts []ir.Ref, r ir.Ref, seen map[ir.Ref]bool) []ir.Ref 
 	}
 	seen[r] = true
 	if op.IsGlobal() {
-		return s.split(parts, lower.Implying(s.graph, r, nil), seen)
+		return s.split(parts, s.lower(r, lower.Implying), seen)
 	}
 	for _, arg := range s.graph.Args(r) {
 		parts = s.split(parts, arg, seen)
@@ -171,7 +177,7 @@ func (s *Script) require(ctx context.Context, condition string, parts []ir.Ref) 
 			s.assert(apply("=>", condition, term))
 		}
 		if s.MaxMemory > 0 && int64(len(s.text)) > s.MaxMemory {
-			return &budget.MemoryError{What: "the formula", Limit: s.MaxMemory}
+			return s.overdrawn()
 		}
 	}
 	return s.graph.Err()

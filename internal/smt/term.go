@@ -176,7 +176,7 @@ func (s *Script) spell(r ir.Ref, depth int) string {
 		}
 		return apply("distinct", s.atoms(args)...)
 	}
-	lowered := lower.Exact(g, r, nil)
+	lowered := s.lower(r, lower.Exact)
 	s.count(lowered)
 	return s.boolean(lowered, depth)
 }
