@@ -20,7 +20,7 @@ import (
 )
 
 func ExampleProve() {
-	s, _ := jugs.Puzzle{Capacities: []int{999_998, 1_000_002}, Goal: jugs.Any(5)}.System()
+	s, _ := jugs.Puzzle{Capacities: []int{999_998, 1_000_002}, Goal: jugs.Any(5)}.System(context.Background())
 	answer, _ := solve.Prove(context.Background(), s)
 	fmt.Println(answer.Status, "-", answer.Reason)
 	// Output: unsolvable - every amount stays a multiple of 2, and 5 is not
@@ -40,9 +40,9 @@ func TestProveAgreesWithBruteForce(t *testing.T) {
 	random, verdicts := rand.New(rand.NewPCG(5, 5)), map[solve.Status]int{}
 	for range 30 {
 		level, amounts, own := puzzletest.Sort(random), puzzletest.Jugs(random), puzzletest.System(random)
-		tubes, _ := level.Sort.System()
+		tubes, _ := level.Sort.System(t.Context())
 		verdicts[proveAgrees(t, tubes, puzzletest.Explore(level))]++
-		pours, _ := amounts.Jugs.System()
+		pours, _ := amounts.Jugs.System(t.Context())
 		verdicts[proveAgrees(t, pours, puzzletest.Explore(amounts))]++
 		inner, _ := bridge.System(own)
 		graph, _ := puzzletest.ExploreSystem(inner)
@@ -55,7 +55,7 @@ func TestProveAgreesWithBruteForce(t *testing.T) {
 
 // noJugIsFullOrEmpty has no plan, and no linear invariant shows that.
 func noJugIsFullOrEmpty() *model.System[jugs.Move] {
-	s, _ := jugs.Puzzle{Capacities: []int{5, 3, 7}, Goal: jugs.Each{1, 1, 1}}.System()
+	s, _ := jugs.Puzzle{Capacities: []int{5, 3, 7}, Goal: jugs.Each{1, 1, 1}}.System(context.Background())
 	return s
 }
 
@@ -82,14 +82,14 @@ func TestProveFallsBackOnTheExactRules(t *testing.T) {
 	for _, tube := range []string{"accabc", "aababc", "abcbbc", ""} {
 		level.Tubes = append(level.Tubes, strings.Split(tube, ""))
 	}
-	s, _ := level.System()
+	s, _ := level.System(t.Context())
 	if answer, err := solve.Prove(t.Context(), s); err != nil || answer.Status != solve.Unsolvable {
 		t.Errorf("%+v, %v", answer, err)
 	}
 }
 
 func TestInvariantsServeEveryEngine(t *testing.T) {
-	s, _ := jugs.Puzzle{Capacities: []int{999_999_998, 1_000_000_000}, Goal: jugs.Any(1)}.System()
+	s, _ := jugs.Puzzle{Capacities: []int{999_999_998, 1_000_000_000}, Goal: jugs.Any(1)}.System(t.Context())
 	for _, engine := range []solve.Engine{solve.SAT, solve.BFS, solve.DFS, solve.AStar} {
 		answer, err := solve.Shortest(t.Context(), s, solve.WithEngine(engine), solve.WithMaxMemory(1<<20))
 		if err != nil || answer.Status != solve.Unsolvable || answer.Engine != engine || answer.Backend != "presolve" {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -39,8 +40,8 @@ func expected(graph *puzzletest.Graph, q Question, anyPlan bool) (status puzzle.
 }
 
 // askGeneric answers with the search that any system gets, on the puzzle's model.
-func askGeneric[M comparable](t *testing.T, rules func() (*model.System[M], error), q Question, name Name) (verdict, error) {
-	system, err := rules()
+func askGeneric[M comparable](t *testing.T, rules func(context.Context) (*model.System[M], error), q Question, name Name) (verdict, error) {
+	system, err := rules(t.Context())
 	if err != nil {
 		return verdict{}, err
 	}

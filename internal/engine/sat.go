@@ -14,7 +14,7 @@ import (
 func runSAT(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzle.Result, error) {
 	switch {
 	case p.Sort != nil:
-		rules := func() (*model.System[watersort.Move], error) { return sortRules(ctx, *p.Sort, o.MaxMemory) }
+		rules := func(ctx context.Context) (*model.System[watersort.Move], error) { return sortRules(ctx, *p.Sort, o.MaxMemory) }
 		return planBySAT(ctx, rules, puzzle.SortMove, q, o)
 	case p.Jugs != nil:
 		return planBySAT(ctx, p.Jugs.System, puzzle.JugMove, q, o)
@@ -30,8 +30,8 @@ func (o Options) forSolve() []solve.Option {
 	return options
 }
 
-func planBySAT[M comparable](ctx context.Context, rules func() (*model.System[M], error), convert func(M) puzzle.Move, q Question, o Options) (puzzle.Result, error) {
-	system, err := rules()
+func planBySAT[M comparable](ctx context.Context, rules func(context.Context) (*model.System[M], error), convert func(M) puzzle.Move, q Question, o Options) (puzzle.Result, error) {
+	system, err := rules(ctx)
 	if err != nil {
 		return giveUp(ctx, puzzle.Result{Engine: string(SAT)}, err)
 	}

@@ -49,7 +49,7 @@ func TestJugReasons(t *testing.T) {
 		"jug 1 + jug 2 stays 4, and the goal needs otherwise":                 {Capacities: []int{7, 9}, Start: []int{3, 1}, NoTap: true, Goal: jugs.Any(5)},
 		"": {Capacities: []int{999_979, 999_983}, Goal: jugs.Any(123_455)},
 	} {
-		s, _ := p.System()
+		s, _ := p.System(t.Context())
 		if got := reasonOf(t, s); got != want {
 			t.Errorf("%+v: got %q, want %q", p, got, want)
 		}
@@ -143,10 +143,10 @@ func TestIC3AgreesWithBruteForce(t *testing.T) {
 		var s *ir.System
 		switch round % 10 {
 		case 0:
-			level, _ := puzzletest.Sort(random).Sort.System()
+			level, _ := puzzletest.Sort(random).Sort.System(t.Context())
 			s = open(t, level)
 		case 1, 2, 3:
-			p, _ := puzzletest.Jugs(random).Jugs.System()
+			p, _ := puzzletest.Jugs(random).Jugs.System(t.Context())
 			s = open(t, p)
 		default:
 			s = open(t, puzzletest.System(random))

@@ -10,11 +10,12 @@ import (
 )
 
 func Example() {
-	system, err := jugs.Puzzle{Capacities: []int{3, 5}, Goal: jugs.Any(4)}.System()
+	ctx := context.Background()
+	system, err := jugs.Puzzle{Capacities: []int{3, 5}, Goal: jugs.Any(4)}.System(ctx)
 	if err != nil {
 		log.Fatal(err)
 	}
-	plan, err := solve.Shortest(context.Background(), system)
+	plan, err := solve.Shortest(ctx, system)
 	if err != nil {
 		log.Fatal(err)
 	}

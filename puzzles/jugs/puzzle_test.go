@@ -20,7 +20,7 @@ func TestBadPuzzles(t *testing.T) {
 		"the goal lists 3 amounts":             {Capacities: two, Goal: Each{1, 2, Free}},
 		"the goal asks for -2":                 {Capacities: two, Goal: Total(-2)},
 	} {
-		if _, err := p.System(); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := p.System(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

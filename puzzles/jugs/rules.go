@@ -1,13 +1,14 @@
 package jugs
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/decant/decant/model"
 )
 
-// System states the puzzle's rules, or fails as [Puzzle.Validate] does.
-func (p Puzzle) System() (*model.System[Move], error) {
+// System states the puzzle's rules, or fails as [Puzzle.Validate] does, or if ctx ends.
+func (p Puzzle) System(ctx context.Context) (*model.System[Move], error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}
@@ -30,6 +31,9 @@ func (p Puzzle) System() (*model.System[Move], error) {
 	}
 	var forbidden []model.Bool
 	for _, state := range p.Forbid {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		forbidden = append(forbidden, Each(state).met(jugs))
 	}
 	s.Forbid(model.Or(forbidden...))

@@ -10,15 +10,16 @@ import (
 )
 
 func ExamplePuzzle_System() {
+	ctx := context.Background()
 	level := watersort.Puzzle{
 		Capacity: 4,
 		Tubes:    [][]string{{"red", "blue", "red", "blue"}, {"blue", "red", "blue", "red"}, {}},
 	}
-	system, err := level.System()
+	system, err := level.System(ctx)
 	if err != nil {
 		log.Fatal(err)
 	}
-	plan, err := solve.Shortest(context.Background(), system)
+	plan, err := solve.Shortest(ctx, system)
 	if err != nil {
 		log.Fatal(err)
 	}

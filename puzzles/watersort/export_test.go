@@ -1,13 +1,21 @@
 package watersort
 
-import "github.com/decant/decant/model"
+import (
+	"context"
+
+	"github.com/decant/decant/model"
+)
 
 // RulesAlone returns the system with no formulation, so that it is unrolled.
-func (p Puzzle) RulesAlone() *model.System[Move] { return newLevel(p).rules() }
+func (p Puzzle) RulesAlone() *model.System[Move] {
+	s, _ := newLevel(p).rules(context.Background()) // only the context can fail it
+	return s
+}
 
 // SystemWithEffort returns the system that states a colour by flows if listing its routes takes that much work.
 func (p Puzzle) SystemWithEffort(work int) *model.System[Move] {
 	l := newLevel(p)
 	l.effort = work
-	return l.system()
+	s, _ := l.system(context.Background()) // solving reports a misuse
+	return s
 }

@@ -1,29 +1,32 @@
 package watersort
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/decant/decant/model"
 )
 
-// System states the puzzle's rules, or fails as [Puzzle.Validate] does.
+// System states the puzzle's rules, or fails as [Puzzle.Validate] does, or if ctx ends.
 // It has an action for each ordered pair of tubes, so its size is quadratic in their number.
-func (p Puzzle) System() (*model.System[Move], error) {
+func (p Puzzle) System(ctx context.Context) (*model.System[Move], error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}
-	s := newLevel(p).system()
-	return s, s.Err()
+	return newLevel(p).system(ctx)
 }
 
-func (l *level) system() *model.System[Move] {
-	s := l.rules()
+func (l *level) system(ctx context.Context) (*model.System[Move], error) {
+	s, err := l.rules(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if slices.Min(l.capacity) == slices.Max(l.capacity) {
 		s.Formulate(model.Formulation[Move]{LowerBound: l.countingBound(), Within: l.within, Size: l.size})
 	}
 	s.Relax(noOrder, l.relax)
-	return s
+	return s, s.Err()
 }
 
 // A tube is the state of one tube. What lies under its top run has never moved,
@@ -38,7 +41,7 @@ type tube struct {
 	runs         []site    // at the start
 }
 
-func (l *level) rules() *model.System[Move] {
+func (l *level) rules(ctx context.Context) (*model.System[Move], error) {
 	s, zero, one := model.NewSystem[Move](), model.Const(0), model.Const(1)
 	tubes := make([]tube, len(l.tubes))
 	for t := range tubes {
@@ -46,6 +49,9 @@ func (l *level) rules() *model.System[Move] {
 	}
 	bound := l.newBound(s, tubes)
 	for i, a := range tubes {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		colourBelow := a.below(func(run site) int { return run.colour + 1 })
 		amountBelow := a.below(func(run site) int { return run.amount })
 		bordersBelow := a.below(func(run site) int { return run.depth })
@@ -82,7 +88,7 @@ func (l *level) rules() *model.System[Move] {
 			s.Goal(a.empty.Or(model.And(apart...)))
 		}
 	}
-	return s
+	return s, nil
 }
 
 func (l *level) newTube(s *model.System[Move], t int) tube {

@@ -15,7 +15,7 @@ import (
 
 func systemOf(t testing.TB, level watersort.Puzzle) *model.System[watersort.Move] {
 	t.Helper()
-	s, err := level.System()
+	s, err := level.System(t.Context())
 	if err != nil {
 		t.Fatalf("%+v: %v", level, err)
 	}
