@@ -19,7 +19,7 @@ func (m *maker) closedSet(space rules.Space, limit *int) work {
 		if limit != nil {
 			options.Algorithm = search.AStar
 		}
-		p := pack(space)
+		p := pack(space, ctx.Done())
 		s := search.New(p, options)
 		defer s.Close()
 		result, err := s.Advance(ctx, math.MaxInt)
@@ -55,20 +55,21 @@ type packed struct {
 	space   rules.Space
 	ranges  []ir.Interval
 	layout  search.Layout
-	shifted bool // some range does not begin at 0
+	shifted bool            // some range does not begin at 0
+	done    <-chan struct{} // cuts the moves of a state short; the search then ends at its next poll
 
 	parent, probe, offsets []int
 	next                   search.State
 	nextCells              []int // what next packs, while it is being visited
 }
 
-func pack(space rules.Space) *packed {
+func pack(space rules.Space, done <-chan struct{}) *packed {
 	ranges := space.Ranges()
 	largest := make([]uint64, len(ranges))
 	for i, r := range ranges {
 		largest[i] = uint64(r.Hi - r.Lo)
 	}
-	p := &packed{space: space, ranges: ranges, layout: search.NewLayout(largest)}
+	p := &packed{space: space, ranges: ranges, layout: search.NewLayout(largest), done: done}
 	p.parent, p.probe, p.offsets = make([]int, len(ranges)), make([]int, len(ranges)), make([]int, len(ranges))
 	p.next, p.shifted = p.layout.New(), slices.ContainsFunc(ranges, func(r ir.Interval) bool { return r.Lo != 0 })
 	return p
@@ -104,9 +105,15 @@ func (p *packed) cells(state search.State) []int {
 func (p *packed) Start() search.State { return p.pack(p.layout.New(), p.space.Start()) }
 
 func (p *packed) Successors(state search.State, visit func(search.State)) {
-	p.space.Successors(p.unpack(p.parent, state), func(next []int) {
+	p.space.Successors(p.unpack(p.parent, state), func(next []int) bool {
 		p.nextCells = next
 		visit(p.pack(p.next, next))
+		select {
+		case <-p.done:
+			return false
+		default:
+			return true
+		}
 	})
 }
 

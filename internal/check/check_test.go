@@ -191,3 +191,31 @@ func FuzzVerify(f *testing.F) {
 		}
 	})
 }
+
+// An impatient space ends its context at the first move that it lists.
+type impatient struct {
+	rules.Subject
+	cancel context.CancelFunc
+	moves  int
+}
+
+func (s *impatient) Successors(state []int, visit func([]int) bool) {
+	s.Subject.Successors(state, func(next []int) bool {
+		s.moves++
+		s.cancel()
+		return visit(next)
+	})
+}
+
+// The moves that were not looked at must not pass for closed, even those of the last state.
+func TestCancelAmongTheMovesOfAState(t *testing.T) {
+	for _, name := range []string{"stuck.unsolvable.states", "ones.unsolvable.states"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		s := &impatient{Subject: subject.Of(puzzleOf(name)), cancel: cancel}
+		startAlone := strings.Join(strings.SplitAfter(textOf(name), "\n")[:3], "")
+		if _, err := verifyText(ctx, s, startAlone); !errors.Is(err, context.Canceled) || s.moves != 1 {
+			t.Errorf("%s: %v after %d moves", name, err, s.moves)
+		}
+		cancel()
+	}
+}

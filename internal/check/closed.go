@@ -33,14 +33,17 @@ func (v *verifier) closed(ctx context.Context, space rules.Space, limit int) err
 		return errors.New("the start is not among the states")
 	}
 	for i := 0; i < set.count && listed.unmet == nil; i++ {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
 		set.unpack(i, state)
 		if space.Goal(state) {
 			return fmt.Errorf("state %d is a goal", i+1)
 		}
-		space.Successors(state, func(next []int) { require(next, demand{from: i, depth: set.depth(i) + 1}) })
+		space.Successors(state, func(next []int) bool {
+			require(next, demand{from: i, depth: set.depth(i) + 1})
+			return ctx.Err() == nil // one state of a large level has seconds of moves
+		})
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 	}
 	if !listed.settle() {
 		return fmt.Errorf("a move from state %d leads to one that is not listed, or is listed too deep", listed.unmet.from+1)

@@ -110,7 +110,7 @@ func TestEscape(t *testing.T) {
 			if region.Contains(state) && ir.NewEvaluator(s.Graph, state).Holds(s.Always) && multiple(state[0]-s.Start[0], inv.Strides[0]) &&
 				multiple(int(sum.Of(state).Int64()-sum.Of(s.Start).Int64()), sum.Modulus) {
 				want = want || space.Goal(state)
-				space.Successors(state, func(next []int) { want = want || !region.Contains(next) })
+				space.Successors(state, func(next []int) bool { want = want || !region.Contains(next); return !want })
 			}
 		}
 		if verdicts[want]++; satisfiable(t, load(t, Escape(s, inv, region))) != want {
@@ -126,7 +126,7 @@ func removable(b *rules.Borders, state []int, seen map[string]bool) (found bool)
 	if name := fmt.Sprint(state); !seen[name] {
 		seen[name] = true
 		var successors [][]int
-		b.Successors(state, func(next []int) { successors = append(successors, slices.Clone(next)) })
+		b.Successors(state, func(next []int) bool { successors = append(successors, slices.Clone(next)); return true })
 		found = b.Goal(state) || slices.ContainsFunc(successors, func(next []int) bool { return removable(b, next, seen) })
 	}
 	return found

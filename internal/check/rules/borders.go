@@ -81,7 +81,7 @@ func (b *Borders) Start() (state []int) {
 }
 
 // Successors implements [Space].
-func (b *Borders) Successors(state []int, visit func([]int)) {
+func (b *Borders) Successors(state []int, visit func([]int) bool) {
 	spill, spare := b.spill, 0
 	for t, left := range state {
 		if left != b.counted[t] {
@@ -100,7 +100,9 @@ func (b *Borders) Successors(state []int, visit func([]int)) {
 	for t, left := range state {
 		if run := b.Runs[t][left]; left > 0 && b.Need(spill[run.Colour]+run.Room)-b.Need(spill[run.Colour]) <= spare {
 			b.next[t]--
-			visit(b.next)
+			if !visit(b.next) {
+				return
+			}
 			b.next[t]++
 		}
 	}

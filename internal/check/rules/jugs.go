@@ -85,11 +85,11 @@ func (j *Jugs) Replay() ([]int, func([]int) bool) {
 }
 
 // Successors implements [Space].
-func (j *Jugs) Successors(state []int, visit func([]int)) {
+func (j *Jugs) Successors(state []int, visit func([]int) bool) {
 	for from := range len(state) + 1 {
 		for to := range len(state) + 1 {
-			if next := j.after(state, from, to); next != nil {
-				visit(next)
+			if next := j.after(state, from, to); next != nil && !visit(next) {
+				return
 			}
 		}
 	}

@@ -19,9 +19,9 @@ type Space interface {
 	Ranges() []ir.Interval
 	// Start returns the first state, in a new slice.
 	Start() []int
-	// Successors calls visit with the state after each move that changes something.
+	// Successors calls visit with the state after each move that changes something, until visit returns false.
 	// That state is valid until visit returns. Visit may call Goal and Bound.
-	Successors(state []int, visit func(next []int))
+	Successors(state []int, visit func(next []int) bool)
 	// Goal reports whether a plan may end in state.
 	Goal(state []int) bool
 	// Bound returns at most the number of moves from state to a goal.
@@ -62,13 +62,11 @@ func (t *timed) Ranges() []ir.Interval {
 
 func (t *timed) Start() []int { return append(t.space.Start(), 0) }
 
-func (t *timed) Successors(state []int, visit func([]int)) {
+func (t *timed) Successors(state []int, visit func([]int) bool) {
 	last := len(state) - 1
-	t.space.Successors(state[:last], func(next []int) {
-		if t.space.Bound(next) < t.steps-state[last] {
-			t.next = append(append(t.next[:0], next...), state[last]+1)
-			visit(t.next)
-		}
+	t.space.Successors(state[:last], func(next []int) bool {
+		t.next = append(append(t.next[:0], next...), state[last]+1)
+		return t.space.Bound(next) >= t.steps-state[last] || visit(t.next)
 	})
 }
 

@@ -55,13 +55,14 @@ func TestSpacesAndBounds(t *testing.T) {
 			if s.Goal(states[0]) && bound != 0 {
 				t.Fatalf("round %d: the goal %v has bound %d", round, states[0], bound)
 			}
-			s.Successors(states[0], func(next []int) {
+			s.Successors(states[0], func(next []int) bool {
 				if s.Bound(next) < bound-1 {
 					t.Fatalf("round %d: the bound falls too far from %v to %v", round, states[0], next)
 				}
 				if _, known := depths[fmt.Sprint(next)]; !known {
 					depths[fmt.Sprint(next)], states = depth+1, append(states, slices.Clone(next))
 				}
+				return true
 			})
 		}
 		if want := puzzletest.Explore(p).Distance[0]; shortest != want {

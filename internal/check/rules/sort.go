@@ -126,7 +126,7 @@ func (s *Sort) Replay() ([]int, func([]int) bool) {
 }
 
 // Successors implements [Space].
-func (s *Sort) Successors(state []int, visit func([]int)) {
+func (s *Sort) Successors(state []int, visit func([]int) bool) {
 	for t := range s.tops {
 		s.tops[t] = topOf(s.tube(state, t))
 	}
@@ -138,7 +138,9 @@ func (s *Sort) Successors(state []int, visit func([]int)) {
 			if amount := s.amount(source, target, s.capacities[to]); amount > 0 && from != to {
 				copy(s.next, state)
 				s.move(s.next, from, to, source, target, amount)
-				visit(s.ordered(s.next))
+				if !visit(s.ordered(s.next)) {
+					return
+				}
 			}
 		}
 	}

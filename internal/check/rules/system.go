@@ -117,11 +117,11 @@ func (s *System) Replay() ([]int, func([]int) bool) {
 }
 
 // Successors implements [Space].
-func (s *System) Successors(state []int, visit func([]int)) {
+func (s *System) Successors(state []int, visit func([]int) bool) {
 	s.before.Reset(state)
 	for _, action := range s.s.Actions {
-		if s.apply(state, action) && !slices.Equal(state, s.next) {
-			visit(s.next)
+		if s.apply(state, action) && !slices.Equal(state, s.next) && !visit(s.next) {
+			return
 		}
 	}
 }
