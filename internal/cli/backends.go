@@ -38,6 +38,8 @@ Any other solver is reached by its command, which no shell reads:
   --backend 'dimacs:COMMAND'   a SAT solver that reads standard input, or a file where the command has {}
   --backend 'smtlib:COMMAND'   an SMT-LIB 2 solver that reads standard input
 Several backends, between commas, race.`,
+		Example: `  decant backends
+  decant backends --json`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			ctx, stop := interruptible()

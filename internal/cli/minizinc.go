@@ -20,8 +20,10 @@ func (a *app) minizincCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "minizinc",
 		Short: "Use decant as a MiniZinc solver",
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
+		Example: `  decant minizinc install
+  minizinc --solver decant model.mzn`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.AddCommand(a.installCommand(), a.flatZincCommand("solve"))
 	return command
@@ -36,6 +38,8 @@ func (a *app) installCommand() *cobra.Command {
 
 This writes decant.msc and the directory decant-mznlib. They name the fzn-decant beside this program,
 or this program itself if there is none, so install again after moving or upgrading it.`,
+		Example: `  decant minizinc install
+  decant minizinc install --dir solvers && export MZN_SOLVER_PATH=$PWD/solvers`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return a.install(dir) },
 	}

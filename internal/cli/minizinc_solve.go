@@ -49,6 +49,8 @@ func (a *app) flatZincCommand(name string) *cobra.Command {
 once "decant minizinc install" has registered it. The file - is standard input.
 
 Exit codes: 0 on every answer, "unsatisfiable" and "unknown" included; 2 bad input; 4 a backend failed.`,
+		Example: `  fzn-decant model.fzn -a
+  decant minizinc solve model.fzn -t 10000 --backend cadical`,
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return usageError(command, errors.New("name one FlatZinc file"))
