@@ -3,6 +3,7 @@ package model
 import "github.com/decant/decant/internal/ir"
 
 // A Bool is a Boolean expression. It is never undefined. The zero Bool is the constant false.
+// Go's == tells whether two Bools are the same expression; the constraint is [Bool.Iff].
 type Bool ir.Opaque[ir.BoolExpr]
 
 // True returns the constant true.

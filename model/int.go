@@ -7,6 +7,7 @@ import (
 )
 
 // An Int is an integer expression. The zero Int is the constant 0.
+// Go's == tells whether two Ints are the same expression; the constraint is [Int.Eq].
 type Int ir.Opaque[ir.IntExpr]
 
 // Const returns the constant k.

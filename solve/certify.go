@@ -33,9 +33,9 @@ func Certify[M comparable](ctx context.Context, w io.Writer, s *model.System[M],
 	case Unsolvable:
 		request.Claim = check.Claim{Status: check.Unsolvable}
 	case NoneWithin:
-		request.Claim = check.Claim{Status: check.NoneWithin, Steps: answer.steps}
+		request.Claim = check.Claim{Status: check.NoneWithin, Steps: answer.Steps}
 	case NoneExactly:
-		request.Claim = check.Claim{Status: check.NoneExactly, Steps: answer.steps}
+		request.Claim = check.Claim{Status: check.NoneExactly, Steps: answer.Steps}
 	case Optimal, Solved:
 		if err := s.Replay(answer.Moves); err != nil {
 			return "", err

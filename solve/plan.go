@@ -71,7 +71,7 @@ func ask[M comparable](ctx context.Context, r *run, s *model.System[M], q questi
 	}
 	plan := Plan[M]{Outcome: found.Outcome, LowerBound: found.LowerBound}
 	if q.limit != nil {
-		plan.steps = *q.limit
+		plan.Steps = *q.limit
 	}
 	if found.Found() {
 		plan.Moves = bridge.Moves[M](system, found.Moves)

@@ -2,8 +2,10 @@ package solve_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -137,6 +139,21 @@ func TestFormulationIsUsedAndChecked(t *testing.T) {
 		if plan, err := solve.Shortest(t.Context(), s); plan.Found() || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %+v, %v; want %q", plan, err, want)
 		}
+	}
+}
+
+func TestPlanSurvivesJSON(t *testing.T) {
+	plan, err := solve.Within(t.Context(), counter(9), 4)
+	text, marshalErr := json.Marshal(plan)
+	var restored solve.Plan[int]
+	if err := errors.Join(err, marshalErr, json.Unmarshal(text, &restored)); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(string(text), `"Status":"none-within"`) || restored.Steps != 4 || !reflect.DeepEqual(restored, plan) {
+		t.Errorf("%s came back as %+v", text, restored)
+	}
+	if err := json.Unmarshal([]byte(`{"Status":"maybe"}`), &restored); err == nil {
+		t.Error("a status that does not exist was read")
 	}
 }
 

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/model"
@@ -35,6 +36,20 @@ func (s Status) String() string {
 		return "none-exactly"
 	}
 	return "unknown"
+}
+
+// MarshalText makes a status a word in JSON and other encodings.
+func (s Status) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads what [Status.MarshalText] writes.
+func (s *Status) UnmarshalText(text []byte) error {
+	for status := Unknown; status <= NoneExactly; status++ {
+		if status.String() == string(text) {
+			*s = status
+			return nil
+		}
+	}
+	return fmt.Errorf("%q is no status", text)
 }
 
 // An Outcome is what every answer says, whatever the question.
@@ -80,8 +95,7 @@ type Plan[M comparable] struct {
 	Outcome
 	Moves      []M // if Found
 	LowerBound int // no plan is shorter
-
-	steps int // the limit in the question, which [Certify] needs
+	Steps      int // the k of the question, which NoneWithin and NoneExactly are about; 0 if it had none
 }
 
 // An Engine is a way of finding plans.
