@@ -1,5 +1,7 @@
 package cdcl
 
+import "cmp"
+
 // phases choose the value of a decision. Each table is by variable: 1 true, -1 false, 0 no opinion.
 type phases struct {
 	preferred []int8 // the caller's hints
@@ -46,16 +48,19 @@ func copyPhases(table []int8, lits []lit) {
 	}
 }
 
-// rephase resets the saved phases, in turn to the best, the preferred, the best and the opposite ones.
+// rephase resets the saved phases, in turn to the best, the first, the best and the opposite of the first.
+// Hints are never turned round.
 func (s *Solver) rephase() {
 	switch s.stats.Rephasings % 4 {
 	case 1:
 		copy(s.saved, s.preferred)
 	case 3:
-		for v, value := range s.preferred {
-			if s.saved[v] = value; value == 0 {
-				s.saved[v] = 1
-			}
+		opposite := int8(1)
+		if s.tune.positive {
+			opposite = -1
+		}
+		for v, hint := range s.preferred {
+			s.saved[v] = cmp.Or(hint, opposite)
 		}
 	default:
 		for v, value := range s.best {
