@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/ir"
 )
 
@@ -68,19 +69,38 @@ func actionsOf[M comparable](s *ir.System, moves []M) ([]int, error) {
 // Relax gives provers an easier problem. Build adds constraints to an empty model, and promises that they have
 // a solution if the system has a plan of any length. If they have none, reason says why there is no plan.
 // Build may run on another goroutine, beside other work on the system, so it must build only on that model.
+// If it takes long, it stops with ctx.Err(), which also reports that the model has outgrown the memory budget.
 func (s *System[M]) Relax(reason string, build func(ctx context.Context, m *Model) error) {
 	inner, _ := s.open()
 	if build == nil {
 		keepFirst(&inner.Err, errors.New("its build is nil"), "the relaxation")
 		return
 	}
-	inner.Relaxation = &ir.Relaxation{Reason: reason, Build: func(ctx context.Context) (*ir.Model, error) {
+	inner.Relaxation = &ir.Relaxation{Reason: reason, Build: func(ctx context.Context, memory int64) (*ir.Model, error) {
 		m := New()
-		if err := build(ctx, m); err != nil {
+		if err := build(metered{ctx, m.open().Graph, memory}, m); err != nil {
 			return nil, err
 		}
 		return m.open(), m.Err()
 	}}
+}
+
+// A metered is a context whose Err also fails once a graph is too large to solve in the memory given, unless that is 0.
+type metered struct {
+	context.Context
+	graph  *ir.Graph
+	memory int64
+}
+
+func (c metered) Err() error {
+	const bytesPerNode = 400 // from the graph through to a solver's clauses
+	if err := c.Context.Err(); err != nil {
+		return err
+	}
+	if c.memory > 0 && int64(c.graph.Len())*bytesPerNode > c.memory {
+		return &budget.MemoryError{What: "the relaxation", Limit: c.memory}
+	}
+	return nil
 }
 
 // Replay plays moves from the start. Its error names the first move that is not allowed,

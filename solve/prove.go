@@ -146,7 +146,7 @@ func (p *prover) relax(ctx context.Context) {
 	if relaxation == nil {
 		return
 	}
-	m, err := relaxation.Build(ctx)
+	m, err := relaxation.Build(ctx, p.run.config.MaxMemory)
 	var v verdict
 	if err == nil {
 		v, err = p.run.satisfy(ctx, m)

@@ -43,7 +43,10 @@ func forbidCycles(ctx context.Context, m *model.Model, events int, edges []edge)
 		}
 		m.Add(model.Or(first.Not(), second.Not(), old.holds))
 	}
-	for _, e := range edges {
+	for i, e := range edges {
+		if i%linksPerPoll == linksPerPoll-1 && ctx.Err() != nil {
+			return ctx.Err()
+		}
 		link(e.earlier.id, e.later.id, model.True(), e.holds)
 	}
 	for unpolled := 0; len(left) > 0; {

@@ -7,7 +7,12 @@ import (
 	"github.com/decant/decant/model"
 )
 
-const noOrder = "in whatever order the borders between colours are removed, at some point the colours uncovered so far do not fit in the tubes"
+const (
+	noOrder  = "in whatever order the borders between colours are removed, at some point the colours uncovered so far do not fit in the tubes"
+	noEnding = "either the tubes cannot be shared among the colours as the goal asks"
+)
+
+const sitesPerPoll = 200
 
 // relax states the border relaxation (Ito et al., "Sorting Balls and Water", 2022), which has a solution if there is
 // a plan under any pour rule and goal.
@@ -15,8 +20,13 @@ const noOrder = "in whatever order the borders between colours are removed, at s
 // No move makes a border, and every goal leaves none, so a plan removes them in some order. Just after it removes one,
 // each unit that was not under a border lies above the top border of another mixed tube that shows its colour,
 // or in a tube that was not mixed, which holds one colour and is no larger than the largest. The horizon has a step
-// for each border, so it is complete.
+// for each border, so it is complete. That says nothing of the last board, which requireEnding states.
 func (l *level) relax(ctx context.Context, m *model.Model) error {
+	if !l.hasPlainEnding() {
+		if err := l.requireEnding(ctx, m); err != nil {
+			return err
+		}
+	}
 	borders := 0
 	before := make([][]model.Bool, len(l.tubes)) // by tube and depth: the border under that run is gone
 	for t, runs := range l.tubes {
@@ -41,15 +51,17 @@ func (l *level) relax(ctx context.Context, m *model.Model) error {
 			}
 		}
 		m.Add(model.Or(removed...), model.Count(removed...).Le(model.Const(1)))
-		l.requireRoom(m, before, after)
+		if err := l.requireRoom(ctx, m, before, after); err != nil {
+			return err
+		}
 		before = after
 	}
 	return nil
 }
 
 // requireRoom requires that what was uncovered before a step has room after it.
-func (l *level) requireRoom(m *model.Model, before, after [][]model.Bool) {
-	largest := slices.Max(l.capacity)
+func (l *level) requireRoom(ctx context.Context, m *model.Model, before, after [][]model.Bool) error {
+	largest, unpolled := slices.Max(l.capacity), 0
 	var filled, mixed []model.Bool
 	for t, runs := range l.tubes {
 		if len(runs) > 1 {
@@ -57,6 +69,11 @@ func (l *level) requireRoom(m *model.Model, before, after [][]model.Bool) {
 		}
 	}
 	for _, c := range l.colours {
+		if unpolled += len(c.sites); unpolled > sitesPerPoll {
+			if unpolled = 0; ctx.Err() != nil {
+				return ctx.Err()
+			}
+		}
 		var weights []int
 		var terms []model.Int
 		for _, at := range c.sites {
@@ -73,4 +90,5 @@ func (l *level) requireRoom(m *model.Model, before, after [][]model.Bool) {
 		}
 	}
 	m.Add(model.Count(append(filled, mixed...)...).Le(model.Const(len(l.tubes))))
+	return nil
 }

@@ -1,10 +1,13 @@
 package watersort_test
 
 import (
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/puzzletest"
 	"github.com/decant/decant/internal/search"
 	"github.com/decant/decant/internal/tuned"
@@ -14,7 +17,7 @@ import (
 
 func relaxationHolds(t testing.TB, level watersort.Puzzle) bool {
 	t.Helper()
-	m, err := innerOf(t, systemOf(t, level)).Relaxation.Build(t.Context())
+	m, err := innerOf(t, systemOf(t, level)).Relaxation.Build(t.Context(), 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -25,17 +28,81 @@ func relaxationHolds(t testing.TB, level watersort.Puzzle) bool {
 	return result.Found()
 }
 
+// resized returns the level in tubes of other capacities, which its colours may not suit.
+func resized(random *rand.Rand, level watersort.Puzzle) watersort.Puzzle {
+	for {
+		level.Capacities = nil
+		for _, tube := range level.Tubes {
+			level.Capacities = append(level.Capacities, max(1, len(tube))+random.IntN(3))
+		}
+		if level.Validate() == nil {
+			return level
+		}
+	}
+}
+
+// hasEnding tries every way to give each tube a colour, or none.
+func hasEnding(level watersort.Puzzle) bool {
+	left := map[string]int{}
+	for _, colour := range slices.Concat(level.Tubes...) {
+		left[colour]++
+	}
+	colours := slices.Sorted(maps.Keys(left))
+	var fill func(tube int) bool
+	fill = func(tube int) bool {
+		if tube == len(level.Tubes) {
+			return !slices.ContainsFunc(colours, func(colour string) bool { return left[colour] > 0 })
+		}
+		return slices.ContainsFunc(colours, func(colour string) bool {
+			units, capacity := left[colour], level.CapacityOf(tube)
+			if units == 0 || level.Goal == watersort.Full && units < capacity || level.Goal == watersort.Gathered && units > capacity {
+				return false
+			}
+			left[colour] = max(0, units-capacity)
+			defer func() { left[colour] = units }()
+			return fill(tube + 1)
+		}) || fill(tube+1)
+	}
+	return fill(0)
+}
+
+func TestLevelsWithNoSortedBoardAreRefuted(t *testing.T) {
+	for _, level := range []watersort.Puzzle{
+		{Capacities: []int{2, 3, 3, 3, 3}, Tubes: tubesOf(",abc,cab,,")},
+		{Capacities: []int{3, 2, 2, 2, 2}, Tubes: tubesOf("aba,ba,b,,"), Goal: watersort.Gathered},
+		{Capacity: 3, Tubes: tubesOf("aba,cac,bab,,"), Goal: watersort.Gathered},
+	} {
+		if relaxationHolds(t, level) {
+			t.Fatalf("%+v: the relaxation has a solution", level)
+		}
+		plan, err := solve.Prove(t.Context(), systemOf(t, level))
+		if err != nil || plan.Status != solve.Unsolvable {
+			t.Errorf("%+v: got %v, %v", level, plan.Status, err)
+		}
+	}
+}
+
+func TestRelaxationKeepsToTheMemoryBudget(t *testing.T) {
+	level := shuffled(rand.New(rand.NewPCG(1, 11)), 20, 16, 2)
+	if _, err := innerOf(t, systemOf(t, level)).Relaxation.Build(t.Context(), 1<<20); !budget.Overdrawn(err) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRelaxationAgainstSearch(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 6))
 	refuted := 0
 	for i := range 100 * *scale {
 		level := *puzzletest.Sort(random).Sort
-		if i%2 == 0 {
+		switch i % 4 {
+		case 0:
 			level = tight(random)
+		case 1:
+			level = resized(random, level)
 		}
 		holds := relaxationHolds(t, level)
 		result, err := search.Run(t.Context(), tuned.NewBorders(level), search.Options{Algorithm: search.DFS})
-		if err != nil || holds != (result.Outcome == search.Found) {
+		if err != nil || holds != (result.Outcome == search.Found && hasEnding(level)) {
 			t.Fatalf("%+v: the model says %v, but the search %v, %v", level, holds, result.Outcome, err)
 		}
 		if !holds {

@@ -1,6 +1,10 @@
 package watersort
 
-import "github.com/decant/decant/model"
+import (
+	"context"
+
+	"github.com/decant/decant/model"
+)
 
 // A bound keeps the counting bound of the board in a state variable. Summing it afresh at each step would hide from
 // a solver that a move lowers it by one at most, which is what limits the wasted moves of a plan.
@@ -23,7 +27,7 @@ type rank struct {
 	allButOne   model.Bool // counting all but one of those longer
 }
 
-func (l *level) newBound(s *model.System[Move], tubes []tube) bound {
+func (l *level) newBound(ctx context.Context, s *model.System[Move], tubes []tube) (bound, error) {
 	homes, units, runs := []int{0}, 0, len(tubes)
 	for _, c := range l.colours {
 		homes, units, runs = append(homes, c.homes), units+c.units, runs+len(c.sites)
@@ -36,9 +40,12 @@ func (l *level) newBound(s *model.System[Move], tubes []tube) bound {
 	b.remaining = s.Int("counting bound", 0, units, l.countingBound())
 	s.LowerBound(b.remaining)
 	for t := range tubes {
+		if err := ctx.Err(); err != nil {
+			return bound{}, err
+		}
 		b.ranks = append(b.ranks, b.rank(t, homes))
 	}
-	return b
+	return b, nil
 }
 
 func (b bound) rank(t int, homesOf []int) rank {

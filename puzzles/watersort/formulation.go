@@ -46,6 +46,9 @@ func (l *level) within(ctx context.Context, m *model.Model, k int) (func(model.S
 	for i, c := range l.colours {
 		most := l.mostTakes(c, slack)
 		routes[i], listed[i] = l.routes(ctx, c, l.leastMoves(c)+slack)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if listed[i] {
 			most = 0
 			for _, r := range routes[i] {

@@ -125,6 +125,8 @@ func (c colour) stacked(a, b int) bool {
 	return max(a, b) < len(c.sites) && c.sites[a].tube == c.sites[b].tube
 }
 
+func (l *level) equalTubes() bool { return slices.Min(l.capacity) == slices.Max(l.capacity) }
+
 // brim returns the capacity of a level whose tubes are equal.
 func (l *level) brim() int { return l.capacity[0] }
 

@@ -129,7 +129,7 @@ func TestBuildingStopsWithItsContext(t *testing.T) {
 		if _, _, err := s.Formulation.Within(ctx, s.Formulation.LowerBound+2); !errors.Is(err, context.Canceled) {
 			t.Errorf("the formulation returned %v", err)
 		}
-		if _, err := s.Relaxation.Build(ctx); !errors.Is(err, context.Canceled) {
+		if _, err := s.Relaxation.Build(ctx, 0); !errors.Is(err, context.Canceled) {
 			t.Errorf("the relaxation returned %v", err)
 		}
 	}

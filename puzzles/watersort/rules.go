@@ -22,10 +22,14 @@ func (l *level) system(ctx context.Context) (*model.System[Move], error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.Min(l.capacity) == slices.Max(l.capacity) {
+	if l.equalTubes() {
 		s.Formulate(model.Formulation[Move]{LowerBound: l.countingBound(), Within: l.within, Size: l.size})
 	}
-	s.Relax(noOrder, l.relax)
+	if l.hasPlainEnding() {
+		s.Relax(noOrder, l.relax)
+	} else {
+		s.Relax(noEnding+", or "+noOrder, l.relax)
+	}
 	return s, s.Err()
 }
 
@@ -47,7 +51,10 @@ func (l *level) rules(ctx context.Context) (*model.System[Move], error) {
 	for t := range tubes {
 		tubes[t] = l.newTube(s, t)
 	}
-	bound := l.newBound(s, tubes)
+	bound, err := l.newBound(ctx, s, tubes)
+	if err != nil {
+		return nil, err
+	}
 	for i, a := range tubes {
 		if err := ctx.Err(); err != nil {
 			return nil, err
