@@ -1,11 +1,11 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
-	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/ir"
 )
 
@@ -76,32 +76,23 @@ func (s *System[M]) Relax(reason string, build func(ctx context.Context, m *Mode
 		keepFirst(&inner.Err, errors.New("its build is nil"), "the relaxation")
 		return
 	}
-	inner.Relaxation = &ir.Relaxation{Reason: reason, Build: func(ctx context.Context, memory int64) (*ir.Model, error) {
+	inner.Relaxation = &ir.Relaxation{Reason: reason, Build: func(ctx context.Context, fits func(*ir.Graph) error) (*ir.Model, error) {
 		m := New()
-		if err := build(metered{ctx, m.open().Graph, memory}, m); err != nil {
+		if err := build(metered{ctx, m.open().Graph, fits}, m); err != nil {
 			return nil, err
 		}
 		return m.open(), m.Err()
 	}}
 }
 
-// A metered is a context whose Err also fails once a graph is too large to solve in the memory given, unless that is 0.
+// A metered is a context whose Err also fails once a graph no longer fits.
 type metered struct {
 	context.Context
-	graph  *ir.Graph
-	memory int64
+	graph *ir.Graph
+	fits  func(*ir.Graph) error
 }
 
-func (c metered) Err() error {
-	const bytesPerNode = 400 // from the graph through to a solver's clauses
-	if err := c.Context.Err(); err != nil {
-		return err
-	}
-	if c.memory > 0 && int64(c.graph.Len())*bytesPerNode > c.memory {
-		return &budget.MemoryError{What: "the relaxation", Limit: c.memory}
-	}
-	return nil
-}
+func (c metered) Err() error { return cmp.Or(c.Context.Err(), c.fits(c.graph)) }
 
 // Replay plays moves from the start. Its error names the first move that is not allowed,
 // or says that the goal is not reached.

@@ -11,6 +11,7 @@ import (
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/prove"
 	"github.com/decant/decant/internal/turns"
+	"github.com/decant/decant/internal/unroll"
 	"github.com/decant/decant/model"
 )
 
@@ -146,7 +147,7 @@ func (p *prover) relax(ctx context.Context) {
 	if relaxation == nil {
 		return
 	}
-	m, err := relaxation.Build(ctx, p.run.config.MaxMemory)
+	m, err := unroll.Relaxation(ctx, p.system, p.run.config.MaxMemory)
 	var v verdict
 	if err == nil {
 		v, err = p.run.satisfy(ctx, m)

@@ -84,8 +84,8 @@ type Formulation struct {
 // A Relaxation is a model that has a solution if there is a plan of any length.
 type Relaxation struct {
 	Reason string // why there is no plan, if the model has no solution
-	// Build gives up on a model too large to solve in so many bytes of memory; 0 is no limit.
-	Build func(ctx context.Context, memory int64) (*Model, error)
+	// Build shows fits the model's graph as it grows, and stops with its error.
+	Build func(ctx context.Context, fits func(*Graph) error) (*Model, error)
 }
 
 // Replay plays a plan of action indexes from the start, and fails unless it is legal and ends in the goal.

@@ -68,3 +68,8 @@ func Formula(ctx context.Context, system *ir.System, k int, exact bool, memory i
 	m.Constraints = append(m.Constraints, u.Question(pace)...)
 	return m, func(assignment []int) ([]int, error) { return u.Plan(assignment), nil }, u.Graph.Err()
 }
+
+// Relaxation builds the system's relaxation, unless that outgrows the memory budget.
+func Relaxation(ctx context.Context, system *ir.System, memory int64) (*ir.Model, error) {
+	return system.Relaxation.Build(ctx, func(g *ir.Graph) error { return fits(float64(g.Len())*bytesPerNode, memory) })
+}

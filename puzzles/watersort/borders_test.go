@@ -11,13 +11,14 @@ import (
 	"github.com/decant/decant/internal/puzzletest"
 	"github.com/decant/decant/internal/search"
 	"github.com/decant/decant/internal/tuned"
+	"github.com/decant/decant/internal/unroll"
 	"github.com/decant/decant/puzzles/watersort"
 	"github.com/decant/decant/solve"
 )
 
 func relaxationHolds(t testing.TB, level watersort.Puzzle) bool {
 	t.Helper()
-	m, err := innerOf(t, systemOf(t, level)).Relaxation.Build(t.Context(), 0)
+	m, err := unroll.Relaxation(t.Context(), innerOf(t, systemOf(t, level)), 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,7 +85,7 @@ func TestLevelsWithNoSortedBoardAreRefuted(t *testing.T) {
 
 func TestRelaxationKeepsToTheMemoryBudget(t *testing.T) {
 	level := shuffled(rand.New(rand.NewPCG(1, 11)), 20, 16, 2)
-	if _, err := innerOf(t, systemOf(t, level)).Relaxation.Build(t.Context(), 1<<20); !budget.Overdrawn(err) {
+	if _, err := unroll.Relaxation(t.Context(), innerOf(t, systemOf(t, level)), 1<<20); !budget.Overdrawn(err) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/puzzlefile"
 	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/internal/unroll"
 	"github.com/decant/decant/puzzles/watersort"
 	"github.com/decant/decant/solve"
 )
@@ -129,7 +130,7 @@ func TestBuildingStopsWithItsContext(t *testing.T) {
 		if _, _, err := s.Formulation.Within(ctx, s.Formulation.LowerBound+2); !errors.Is(err, context.Canceled) {
 			t.Errorf("the formulation returned %v", err)
 		}
-		if _, err := s.Relaxation.Build(ctx, 0); !errors.Is(err, context.Canceled) {
+		if _, err := unroll.Relaxation(ctx, s, 0); !errors.Is(err, context.Canceled) {
 			t.Errorf("the relaxation returned %v", err)
 		}
 	}
