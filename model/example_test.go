@@ -46,3 +46,15 @@ func ExampleSystem() {
 	fmt.Printf("%v %q\n", plan.Status, plan.Moves)
 	// Output: optimal ["double" "add one" "double" "double" "double" "add one" "double" "double"]
 }
+
+func ExampleSolution_String() {
+	m := model.New()
+	x, odd := m.Int("x", 0, 9), m.Bool("odd")
+	m.Add(x.Mul(x).Eq(model.Const(49)), odd.Iff(x.Mod(model.Const(2)).Eq(model.Const(1))))
+	result, err := solve.Satisfy(context.Background(), m)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Solution)
+	// Output: {x=7 odd=true}
+}

@@ -2,6 +2,8 @@ package model
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/decant/decant/internal/ir"
 )
@@ -52,3 +54,20 @@ func (s Solution) Ints(xs []Int) []int {
 
 // Bool returns the value of p, or false if p is no expression of the solved model.
 func (s Solution) Bool(p Bool) bool { return s.Int(p.Int()) != 0 }
+
+// String lists the variables and their values for a person, in the order in which they were made.
+func (s Solution) String() string {
+	inner := *(*ir.Opaque[*ir.Solution])(&s).Open()
+	if inner == nil {
+		return "{}"
+	}
+	pairs := make([]string, len(inner.Values))
+	for v, value := range inner.Values {
+		var shown any = value
+		if inner.Graph.IsBool(inner.Graph.Var(v)) {
+			shown = value != 0
+		}
+		pairs[v] = fmt.Sprintf("%s=%v", inner.Graph.Name(v), shown)
+	}
+	return "{" + strings.Join(pairs, " ") + "}"
+}

@@ -114,7 +114,7 @@ func checkAction(s *ir.System, action ir.Action) error {
 		return errors.New("the move is not comparable")
 	}
 	if _, taken := s.ActionOf[action.Move]; taken {
-		return errors.New("another action has the same move")
+		return errors.New("another action has the same move; add to the move what tells them apart, or make them one action with If")
 	}
 	return nil
 }
