@@ -259,7 +259,7 @@ func TestDerivedBoundsLoseNothing(t *testing.T) {
 		out, err := run(t.Context(), s.source(), Options{All: true})
 		if err == nil && s.compare(t, out) > 0 {
 			derived++
-		} else if err != nil && !strings.Contains(err.Error(), "imply no") {
+		} else if err != nil && !strings.Contains(err.Error(), "derive no") {
 			t.Fatalf("%v for\n%s", err, s.source())
 		}
 	}

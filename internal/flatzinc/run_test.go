@@ -107,8 +107,8 @@ var faults = []struct{ source, want string }{
 	{"solve :: a(\"b) satisfy;", "a string is not closed"},
 	{"solve :: a(" + strings.Repeat("[", 100), "nested more than 64 deep"},
 	{"\x1b", `unexpected character "\x1b"`},
-	{"\nvar int: x :: output_var;" + satisfy, "line 2: the constraints imply no bounds for x"},
-	{"var int: x; constraint int_le(0, x); solve minimize x;", "imply no upper bound for x"},
+	{"\nvar int: x :: output_var;" + satisfy, "line 2: decant can derive no bounds for x"},
+	{"var int: x; constraint int_le(0, x); solve minimize x;", "derive no upper bound for x"},
 	{"var 1..9999999999: x;\nvar 0..1: y; constraint int_lin_le([9999999999, 1], [x, y], 0);" + satisfy, "line 2: int_lin_le: integer overflow"},
 }
 
