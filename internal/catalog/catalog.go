@@ -53,12 +53,19 @@ func Names() []string {
 
 // Parse returns the backend that a list names: a race, if it names several.
 // Every error is the user's to fix: a mistake in the list, or a solver that is not installed.
-func Parse(list string) (backends.Backend, error) {
+func Parse(list string) (backends.Backend, error) { return ParseWatched(list, func(string, error) {}) }
+
+// ParseWatched is [Parse], and in a race it has failed called, on any goroutine, for a racer that fails.
+func ParseWatched(list string, failed func(name string, err error)) (backends.Backend, error) {
 	var racers []backends.Backend
-	for _, entry := range Split(list) {
+	entries := Split(list)
+	for _, entry := range entries {
 		backend, err := parseEntry(entry)
 		if err != nil {
 			return nil, err
+		}
+		if len(entries) > 1 {
+			backend = watchedRacer{backend, failed}
 		}
 		racers = append(racers, backend)
 	}

@@ -34,7 +34,7 @@ func (a *app) ask(f *askFlags, args []string, p puzzle.Puzzle, q engine.Question
 	if p.Rain != nil && f.certificate != "" {
 		return puzzle.Result{}, errNoPlan("--certificate")
 	}
-	options, err := f.run.options()
+	options, err := f.run.options(a)
 	if err == nil {
 		err = a.probeOutputs(args,
 			outputFile{"--certificate", f.certificate}, outputFile{"--html", f.pictures.html}, outputFile{"--svg", f.pictures.svg})

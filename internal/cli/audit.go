@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,26 +14,6 @@ import (
 	"github.com/decant/decant/internal/puzzlefile"
 	"github.com/decant/decant/internal/render"
 )
-
-// packFlags say how to solve many levels.
-type packFlags struct {
-	runFlags
-	jobs count
-}
-
-func (f *packFlags) register(command *cobra.Command) {
-	f.runFlags.register(command)
-	command.Flags().Var(&f.jobs, "jobs", "how many levels to solve at a time (default: one for each core)")
-}
-
-func (f *packFlags) solver() (*pack.Solver, error) {
-	options, err := f.options()
-	jobs := f.jobs.or(runtime.GOMAXPROCS(0))
-	if err == nil && jobs == 0 {
-		err = errors.New("--jobs must be at least 1")
-	}
-	return &pack.Solver{Options: options, Jobs: jobs}, err
-}
 
 func (a *app) auditCommand() *cobra.Command {
 	var read readFlags
@@ -106,7 +85,7 @@ func shardOfOne(levels []puzzlefile.Level, nameOrNumber string, given pack.Shard
 }
 
 func (a *app) audit(flags *packFlags, levels []puzzlefile.Level, shard pack.Shard) error {
-	solver, err := flags.solver()
+	solver, err := flags.solver(a)
 	if err != nil {
 		return err
 	}
@@ -137,9 +116,7 @@ func (a *app) audit(flags *packFlags, levels []puzzlefile.Level, shard pack.Shar
 }
 
 func (a *app) printFinding(f pack.Finding) error {
-	for _, note := range f.Notes {
-		a.note("%s: %s", f.Name, note)
-	}
+	a.noteLevel(f.Label, f.Notes)
 	if a.json {
 		return a.printJSON(f)
 	}
@@ -163,8 +140,8 @@ func (a *app) printFinding(f pack.Finding) error {
 		remarks = append(remarks, `its "expect" is wrong`)
 	}
 	if f.DuplicateOf != "" {
-		remarks = append(remarks, "a duplicate of "+f.DuplicateOf)
+		remarks = append(remarks, "a duplicate of "+f.OriginalLabel)
 	}
-	_, err := fmt.Fprintf(a.stdout, "%-5s  %s: %s\n", mark, render.Clean(f.Name), render.Clean(strings.Join(remarks, "; ")))
+	_, err := fmt.Fprintf(a.stdout, "%-5s  %s: %s\n", mark, render.Clean(f.Label), render.Clean(strings.Join(remarks, "; ")))
 	return err
 }

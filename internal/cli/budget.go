@@ -2,13 +2,9 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"math"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -78,50 +74,4 @@ func guardMemory(parent context.Context, limit int64) (context.Context, context.
 			runtime.GC() // or the next run would be stopped for what this one held
 		}
 	}
-}
-
-// A duration is a flag's length of time. A bare number is seconds, and 0 is no limit.
-type duration time.Duration
-
-func (d *duration) Type() string { return "duration" }
-
-func (d *duration) String() string {
-	if *d == 0 {
-		return ""
-	}
-	return time.Duration(*d).String()
-}
-
-func (d *duration) Set(text string) error {
-	parsed, err := time.ParseDuration(text)
-	if err != nil && strings.Trim(text, "0123456789.") == "" {
-		parsed, err = time.ParseDuration(text + "s")
-	}
-	if err != nil || parsed < 0 {
-		return errors.New("give a length of time, such as 500ms, 30s or 5m")
-	}
-	*d = duration(parsed)
-	return nil
-}
-
-// A byteSize is a flag's amount of memory. KB, MB and so on are powers of 1000; KiB and K of 1024.
-type byteSize int64
-
-func (b *byteSize) Type() string   { return "size" }
-func (b *byteSize) String() string { return strings.ReplaceAll(budget.Bytes(int64(*b)), " ", "") }
-
-func (b *byteSize) Set(text string) error {
-	units := map[string]float64{"": 1, "b": 1}
-	for i, prefix := range []string{"k", "m", "g", "t"} {
-		binary := math.Pow(1024, float64(i+1))
-		units[prefix], units[prefix+"ib"], units[prefix+"b"] = binary, binary, math.Pow(1000, float64(i+1))
-	}
-	unit := strings.TrimLeft(text, "0123456789.")
-	number, err := strconv.ParseFloat(strings.TrimSuffix(text, unit), 64)
-	bytes := number * units[strings.ToLower(strings.TrimSpace(unit))]
-	if err != nil || bytes < 1 || bytes > 1<<60 {
-		return errors.New("give an amount of memory, such as 512MiB or 4GiB")
-	}
-	*b = byteSize(bytes)
-	return nil
 }

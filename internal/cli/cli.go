@@ -2,7 +2,9 @@
 package cli
 
 import (
+	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -16,6 +18,7 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	json           bool
+	warnings
 }
 
 // Main runs the command and returns its exit code.
@@ -23,7 +26,13 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	root := a.rootCommand()
 	root.SetArgs(commandFirst(root, args))
-	return int(a.exit(args, root.Execute()))
+	command, err := root.ExecuteC()
+	if err != nil && command == root && len(args) > 0 {
+		if _, statErr := os.Stat(args[0]); statErr == nil {
+			err = fmt.Errorf("%s is no command; to solve it, run: decant solve %[1]s", args[0])
+		}
+	}
+	return int(a.exit(args, err))
 }
 
 // commandFirst returns a copy of args in which the command comes before any flags.
@@ -47,6 +56,7 @@ and works out how much rain a map traps.
 
 Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 gave up, 4 a backend failed.`,
 		Example: `  decant solve level.txt
+  decant hint level.txt
   decant solve --jugs 3,5 --target 4
   decant check level.txt --steps 15`,
 		Version:       version.String(),

@@ -1,21 +1,15 @@
 package cli
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/decant/decant/internal/atomicfile"
 	"github.com/decant/decant/internal/catalog"
-	"github.com/decant/decant/internal/compare"
 	"github.com/decant/decant/internal/engine"
-	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/puzzlefile"
 )
 
@@ -72,7 +66,7 @@ type contender struct {
 	options engine.Options
 }
 
-func (f *compareFlags) contenders() ([]contender, error) {
+func (f *compareFlags) contenders(a *app) ([]contender, error) {
 	engines, backends := slices.Clone(f.engines), []string{"builtin"}
 	if f.backends != nil {
 		backends = nil
@@ -89,7 +83,7 @@ func (f *compareFlags) contenders() ([]contender, error) {
 		if err := (choice[engine.Name]{&run.engine, engine.Names()}).Set(strings.TrimSpace(name)); err != nil {
 			return nil, fmt.Errorf("--engines: %q is no engine; %w", name, err)
 		}
-		options, err := run.options()
+		options, err := run.options(a)
 		if err != nil {
 			return nil, err
 		}
@@ -137,9 +131,7 @@ func (a *app) loadAll(f *compareFlags, args []string) ([]puzzlefile.Level, error
 		all = append(all, levels...)
 	}
 	for i, level := range all {
-		for _, note := range level.Notes {
-			a.note("%s: %s", level.Puzzle.Name, note)
-		}
+		a.noteLevel(level.Puzzle.Name, level.Notes)
 		if level.Err == nil && level.Puzzle.Rain != nil && f.maxSteps.value != nil {
 			all[i].Err = errNoPlan("--max-steps")
 		}
@@ -148,155 +140,4 @@ func (a *app) loadAll(f *compareFlags, args []string) ([]puzzlefile.Level, error
 		return nil, all[0].Err
 	}
 	return all, nil
-}
-
-// A comparison is one run of the command.
-type comparison struct {
-	*app
-	flags      *compareFlags
-	contenders []contender
-	table      *compareTable // nil with --json or --csv
-	status     *statusLine
-
-	runs  []compare.Run
-	exits []exitCode // of the puzzles so far
-}
-
-func (a *app) compare(f *compareFlags, args []string) error {
-	contenders, err := f.contenders()
-	if err != nil {
-		return err
-	}
-	levels, err := a.loadAll(f, args)
-	if err != nil {
-		return err
-	}
-	c := &comparison{app: a, flags: f, contenders: contenders}
-	if !a.json && !f.csv {
-		c.table = newCompareTable(a.stdout, levels, contenders)
-	}
-	if err := c.runAll(levels); err != nil {
-		return err
-	}
-	if c.table != nil {
-		err = c.table.summarise(c.runs, contenders)
-	} else if f.csv {
-		err = compare.WriteCSV(a.stdout, c.runs)
-	}
-	if f.svg != "" {
-		err = cmp.Or(err, a.unwritten(atomicfile.Write(f.svg, func(w io.Writer) error { return compare.WriteCactus(w, c.runs) })))
-	}
-	if err != nil {
-		return err
-	}
-	for _, code := range []exitCode{exitNo, exitFailed, exitBadInput, exitGaveUp} {
-		if slices.Contains(c.exits, code) {
-			return code
-		}
-	}
-	return nil
-}
-
-func (c *comparison) runAll(levels []puzzlefile.Level) error {
-	ctx, stop := interruptible()
-	defer stop()
-	defer c.flags.run.paceCollector()()
-	c.status = c.startStatus("comparing")
-	defer c.status.stop()
-	for i, level := range levels {
-		c.status.set("comparing: puzzle %d of %d", i+1, len(levels))
-		runs := c.runLevel(ctx, level)
-		c.exits = append(c.exits, compareExit(runs))
-		for _, run := range runs {
-			var err error
-			if c.json {
-				c.status.aside(func() { err = c.printJSON(run) })
-			}
-			if err != nil {
-				return err
-			}
-			run.Moves, run.Levels = nil, nil // they would count against the budget of later runs
-			c.runs = append(c.runs, run)
-		}
-		if c.table != nil && c.table.err != nil {
-			return c.table.err
-		}
-		if ctx.Err() != nil {
-			c.exits = append(c.exits, exitGaveUp)
-			break
-		}
-	}
-	return nil
-}
-
-func (c *comparison) runLevel(ctx context.Context, level puzzlefile.Level) (runs []compare.Run) {
-	name := level.Puzzle.Name
-	add := func(run compare.Run) {
-		runs = append(runs, run)
-		c.status.aside(func() {
-			if c.table != nil {
-				c.table.row(run)
-			}
-			switch run.Status {
-			case puzzle.Invalid:
-				c.note("%s", run.Reason)
-			case puzzle.Failed:
-				c.note("%s: %s: %s", name, run.Contender, run.Reason)
-			}
-		})
-	}
-	if level.Err != nil {
-		add(compare.Run{Name: name, Result: puzzle.Result{Status: puzzle.Invalid, Reason: level.Err.Error()}})
-		return runs
-	}
-	for _, contender := range c.contenders {
-		if ctx.Err() == nil {
-			add(c.runOne(ctx, level.Puzzle, contender))
-		}
-	}
-	if disagreement := compare.Disagreement(runs, level.Puzzle.Expect); disagreement != "" {
-		for i := range runs {
-			runs[i].Disagreement = disagreement
-		}
-		if c.table == nil {
-			c.status.aside(func() { c.note("disagreement on %s: %s", name, disagreement) })
-		}
-	}
-	return runs
-}
-
-func (c *comparison) runOne(ctx context.Context, p puzzle.Puzzle, who contender) compare.Run {
-	run := compare.Run{Name: p.Name, Contender: who.name}
-	external := who.options.Backend != nil && who.name != "sat/builtin"
-	usage := compare.Measure(external, func() {
-		ctx, stop := c.flags.run.limit(ctx)
-		defer stop()
-		var err error
-		if run.Result, err = engine.Run(ctx, p, engine.Question{Steps: c.flags.maxSteps.value}, who.options); err != nil {
-			run.Result = puzzle.Result{Status: puzzle.Failed, Reason: err.Error(), Seconds: run.Seconds}
-		}
-	})
-	// Leaving out a solver that was never seen would flatter it.
-	if !external || usage.Children > 0 || run.Backend == "presolve" {
-		run.Memory = new(usage.Heap + usage.Children)
-	}
-	return run
-}
-
-// compareExit returns the exit code that the runs on one puzzle call for.
-func compareExit(runs []compare.Run) exitCode {
-	code := exitGaveUp
-	for _, run := range runs {
-		switch {
-		case run.Disagreement != "":
-			return exitNo
-		case run.Status == puzzle.Failed:
-			return exitFailed
-		case run.Status == puzzle.Invalid:
-			return exitBadInput
-		case run.Status != puzzle.Unknown:
-			code = exitYes
-		}
-	}
-	return code
 }

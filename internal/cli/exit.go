@@ -48,6 +48,7 @@ func usageError(command *cobra.Command, err error) error {
 // exit reports how a command ended.
 func (a *app) exit(args []string, err error) exitCode {
 	if code, isCode := errors.AsType[exitCode](err); isCode || err == nil {
+		a.warn()
 		return code
 	}
 	if readerLeft(err) {

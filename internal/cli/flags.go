@@ -3,12 +3,16 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/decant/decant/internal/budget"
 )
 
 // A count is a flag's whole number that cannot be negative. It is nil until the flag is given.
@@ -38,6 +42,22 @@ func (c *count) or(fallback int) int {
 		return fallback
 	}
 	return *c.value
+}
+
+const maxThreads = 256
+
+// A threadCount is the value of --threads.
+type threadCount struct{ count }
+
+func (t *threadCount) register(command *cobra.Command) {
+	command.Flags().Var(t, "threads", "how many cores the builtin solver uses (default 1, which is deterministic)")
+}
+
+func (t *threadCount) Set(text string) error {
+	if t.count.Set(text) != nil || *t.value < 1 || *t.value > maxThreads {
+		return fmt.Errorf("give a whole number from 1 to %d", maxThreads)
+	}
+	return nil
 }
 
 // A choice is a flag that takes one of a few words.
@@ -82,4 +102,50 @@ func refuseEmptyValues(command *cobra.Command, _ []string) (err error) {
 		}
 	})
 	return err
+}
+
+// A duration is a flag's length of time. A bare number is seconds, and 0 is no limit.
+type duration time.Duration
+
+func (d *duration) Type() string { return "duration" }
+
+func (d *duration) String() string {
+	if *d == 0 {
+		return ""
+	}
+	return time.Duration(*d).String()
+}
+
+func (d *duration) Set(text string) error {
+	parsed, err := time.ParseDuration(text)
+	if err != nil && strings.Trim(text, "0123456789.") == "" {
+		parsed, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || parsed < 0 {
+		return errors.New("give a length of time, such as 500ms, 30s or 5m")
+	}
+	*d = duration(parsed)
+	return nil
+}
+
+// A byteSize is a flag's amount of memory. KB, MB and so on are powers of 1000; KiB and K of 1024.
+type byteSize int64
+
+func (b *byteSize) Type() string   { return "size" }
+func (b *byteSize) String() string { return strings.ReplaceAll(budget.Bytes(int64(*b)), " ", "") }
+
+func (b *byteSize) Set(text string) error {
+	units := map[string]float64{"": 1, "b": 1}
+	for i, prefix := range []string{"k", "m", "g", "t"} {
+		binary := math.Pow(1024, float64(i+1))
+		units[prefix], units[prefix+"ib"], units[prefix+"b"] = binary, binary, math.Pow(1000, float64(i+1))
+	}
+	unit := strings.TrimLeft(text, "0123456789.")
+	number, err := strconv.ParseFloat(strings.TrimSuffix(text, unit), 64)
+	bytes := number * units[strings.ToLower(strings.TrimSpace(unit))]
+	if err != nil || bytes < 1 || bytes > 1<<60 {
+		return errors.New("give an amount of memory, such as 512MiB or 4GiB")
+	}
+	*b = byteSize(bytes)
+	return nil
 }

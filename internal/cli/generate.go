@@ -36,8 +36,10 @@ The output is a pack in JSON Lines; on a terminal, without --json, the levels ar
 It gives up, with exit 3, after 10 seconds and 1000 shuffles with no level; with --timeout it tries until then.`,
 		Example: `  decant generate --colours 7 --count 100 --seed 42 > pack.jsonl
   decant generate --colours 12 --min-moves 41 --seed 7`,
-		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("generate takes no file, and prints the pack; to save it, end the command with > %s", args[0])
+			}
 			if err := f.settle(); err != nil {
 				return err
 			}
@@ -61,16 +63,15 @@ It gives up, with exit 3, after 10 seconds and 1000 shuffles with no level; with
 // settle checks the flags and completes the recipe.
 func (f *generateFlags) settle() error {
 	r := &f.recipe
-	const maxTubes, maxCapacity = 256, 64
 	switch {
 	case r.Colours < 2 || r.Capacity < 2:
 		return errors.New("--colours and --capacity must be at least 2, or every level is sorted already")
 	case r.Empty < 1:
 		return errors.New("--empty must be at least 1, or no move is possible")
-	case r.Colours > maxTubes-r.Empty:
-		return fmt.Errorf("--colours and --empty together are over the limit of %d tubes", maxTubes)
-	case r.Capacity > maxCapacity:
-		return fmt.Errorf("--capacity %d is over the limit of %d", r.Capacity, maxCapacity)
+	case r.Colours > puzzlefile.MaxTubes-r.Empty:
+		return fmt.Errorf("--colours and --empty together are over the limit of %d tubes", puzzlefile.MaxTubes)
+	case r.Capacity > puzzlefile.MaxCapacity:
+		return fmt.Errorf("--capacity %d is over the limit of %d", r.Capacity, puzzlefile.MaxCapacity)
 	case f.count < 1 || r.MinMoves < 0:
 		return errors.New("--count must be at least 1, and --min-moves cannot be negative")
 	case f.engine == engine.DFS:
@@ -89,7 +90,7 @@ func (f *generateFlags) settle() error {
 }
 
 func (a *app) generate(f *generateFlags) error {
-	solver, err := f.solver()
+	solver, err := f.solver(a)
 	if err != nil {
 		return err
 	}

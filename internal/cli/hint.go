@@ -22,11 +22,12 @@ func (a *app) hintCommand() *cobra.Command {
 		Use:   "hint PUZZLE",
 		Short: "Show the next move, or say that the position is lost",
 		Long: `Show the next move of a shortest plan, and how many remain.
+A level may be plain text: a tube a line, bottom first, with - for an empty tube.
 
 With --played, advise on the position after those moves. If it is lost, name the move that lost it
 and how far to undo. For a level with no plan, find the fewest extra tubes that would give it one.`,
 		Example: `  decant hint level.txt
-  echo "3->1, 4->1" | decant hint level.txt --played -`,
+  decant hint level.txt --played "3->1, 4->1"`,
 		RunE: func(command *cobra.Command, args []string) error {
 			if playedPath == "-" && slices.Contains(args, "-") {
 				return errors.New("the puzzle and --played cannot both come from standard input")
@@ -45,7 +46,7 @@ and how far to undo. For a level with no plan, find the fewest extra tubes that 
 	input.register(command)
 	run.register(command)
 	a.addJSONFlag(command)
-	command.Flags().StringVar(&playedPath, "played", "", "a `file` of the moves so far, such as \"1->5, 3->5\"; - for standard input")
+	command.Flags().StringVar(&playedPath, "played", "", "the `moves` so far, such as \"1->5, 3->5\", or a file of them, or - for standard input")
 	return command
 }
 
@@ -64,7 +65,7 @@ func (a *app) loadPlayed(p puzzle.Puzzle, path string) ([]puzzle.Move, error) {
 }
 
 func (a *app) hint(run *runFlags, p puzzle.Puzzle, played []puzzle.Move) error {
-	options, err := run.options()
+	options, err := run.options(a)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/decant/decant/internal/budget"
-	"github.com/decant/decant/internal/catalog"
 	"github.com/decant/decant/internal/flatzinc"
 	"github.com/decant/decant/internal/version"
 	"github.com/decant/decant/solve"
@@ -74,7 +73,7 @@ Exit codes: 0 on every answer, "unsatisfiable" and "unknown" included; 2 bad inp
 }
 
 func (a *app) solveFlatZinc(f *flatZincFlags, path string) error {
-	backend, err := catalog.Parse(f.backend)
+	backend, err := a.parseBackend(f.backend)
 	if err != nil {
 		return err
 	}
@@ -85,7 +84,7 @@ func (a *app) solveFlatZinc(f *flatZincFlags, path string) error {
 	f.Limit = f.limit.or(0)
 	f.All = f.All || f.limit.value != nil
 	f.Solve = []solve.Option{
-		solve.WithBackend(backend), solve.WithThreads(f.threads.or(1)),
+		solve.WithBackend(backend), solve.WithThreads(min(f.threads.or(1), maxThreads)),
 		solve.WithSeed(uint64(f.seed)), solve.WithMaxMemory(int64(f.budget.maxMemory)),
 	}
 	if f.verbose {

@@ -2,23 +2,23 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
-	"github.com/decant/decant/internal/catalog"
 	"github.com/decant/decant/internal/engine"
+	"github.com/decant/decant/internal/pack"
 	"github.com/decant/decant/internal/puzzle"
 )
-
-const maxThreads = 256
 
 // runFlags say how to answer a question.
 type runFlags struct {
 	budgetFlags
 	engine     engine.Name
 	backend    string
-	threads    count
+	threads    threadCount
 	noPresolve bool
 }
 
@@ -32,23 +32,20 @@ func (f *runFlags) register(command *cobra.Command) {
 // registerTuning adds all the flags but those that choose an engine and a backend.
 func (f *runFlags) registerTuning(command *cobra.Command) {
 	f.budgetFlags.register(command)
-	command.Flags().Var(&f.threads, "threads", "how many cores the builtin solver uses (default 1, which is deterministic)")
+	f.threads.register(command)
 	command.Flags().BoolVar(&f.noPresolve, "no-presolve", false, "make the backend do the work that propagation would do")
 }
 
 // options checks the flags against each other, and finds the backend.
-func (f *runFlags) options() (engine.Options, error) {
+func (f *runFlags) options(a *app) (engine.Options, error) {
 	o := engine.Options{Engine: f.engine, MaxMemory: int64(f.maxMemory), Threads: f.threads.or(1), NoPresolve: f.noPresolve}
-	if o.Threads < 1 || o.Threads > maxThreads {
-		return o, fmt.Errorf("--threads must be from 1 to %d", maxThreads)
-	}
 	if f.backend == "" {
 		return o, nil
 	}
 	if f.engine != engine.Auto && f.engine != engine.SAT {
 		return o, fmt.Errorf("--engine %s is a search and uses no backend; drop it or --backend", f.engine)
 	}
-	backend, err := catalog.Parse(f.backend)
+	backend, err := a.parseBackend(f.backend)
 	o.Engine, o.Backend = engine.SAT, backend
 	return o, err
 }
@@ -63,4 +60,24 @@ func (a *app) answer(ctx context.Context, p puzzle.Puzzle, q engine.Question, o 
 		return result, failure{err}
 	}
 	return result, nil
+}
+
+// packFlags say how to solve many levels.
+type packFlags struct {
+	runFlags
+	jobs count
+}
+
+func (f *packFlags) register(command *cobra.Command) {
+	f.runFlags.register(command)
+	command.Flags().Var(&f.jobs, "jobs", "how many levels to solve at a time (default: one for each core)")
+}
+
+func (f *packFlags) solver(a *app) (*pack.Solver, error) {
+	options, err := f.options(a)
+	jobs := f.jobs.or(runtime.GOMAXPROCS(0))
+	if err == nil && jobs == 0 {
+		err = errors.New("--jobs must be at least 1")
+	}
+	return &pack.Solver{Options: options, Jobs: jobs}, err
 }

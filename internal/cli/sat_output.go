@@ -77,10 +77,13 @@ func (o *satOutput) finish() exitCode {
 	return exitUnsatisfiable
 }
 
-func (o *satOutput) gaveUp(reason string) {
+// gaveUp ends a search that was cut short. The exit code agrees with the "s" line.
+func (o *satOutput) gaveUp(reason string) exitCode {
 	o.comment("gave up: %s", reason)
 	if o.models > 0 {
 		o.comment("models: at least %d", o.models)
+		return exitSatisfiable
 	}
 	o.status("UNKNOWN")
+	return exitUnknown
 }

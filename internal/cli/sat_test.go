@@ -135,7 +135,8 @@ func TestSATGivesUpOnSilentInput(t *testing.T) {
 }
 
 func TestSATCutShortIsNoCount(t *testing.T) {
-	if code, out := runSAT("p cnf 60 0", "-", "--all", "--timeout", "30ms"); code != 0 || !strings.Contains(out, "c gave up") ||
+	if code, out := runSAT("p cnf 60 0", "-", "--all", "--timeout", "30ms"); !strings.Contains(out, "c gave up") ||
+		code != map[bool]int{true: 10, false: 0}[strings.Contains(out, "s SATISFIABLE")] ||
 		strings.Contains(out, "c models: ") != strings.Contains(out, "c models: at least") {
 		t.Errorf("exit %d, ending %s", code, out[max(0, len(out)-200):])
 	}

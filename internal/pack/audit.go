@@ -2,7 +2,10 @@ package pack
 
 import (
 	"context"
+	"fmt"
 	"iter"
+	"path"
+	"strings"
 
 	"github.com/decant/decant/internal/compare"
 	"github.com/decant/decant/internal/puzzle"
@@ -19,6 +22,8 @@ type Finding struct {
 	DuplicateOf string `json:"duplicate_of,omitempty"`
 
 	Notes []string `json:"-"` // the reader's
+	// Label and OriginalLabel are Name and DuplicateOf, with what else a person needs to find the level.
+	Label, OriginalLabel string `json:"-"`
 }
 
 // HasWrongPar reports whether the level's par is known to be wrong.
@@ -53,16 +58,18 @@ func (s *Solver) Audit(ctx context.Context, levels []puzzlefile.Level, shard Sha
 		finding Finding
 	}
 	tasks := func(yield func(task) bool) {
-		seen := index{}
+		seen, labels := index{}, labelsOf(levels)
 		for i, level := range levels {
-			f := Finding{Name: level.Puzzle.Name, Notes: level.Notes}
+			f := Finding{Name: level.Puzzle.Name, Notes: level.Notes, Label: labels[i]}
 			switch {
 			case level.Err != nil:
 				f.Status, f.Reason = puzzle.Invalid, level.Err.Error()
 			case level.Puzzle.Rain != nil:
 				f.Status, f.Reason = puzzle.Invalid, "rain water has no plan to audit"
 			default:
-				f.DuplicateOf, _ = seen.add(level.Puzzle)
+				if original, duplicate := seen.add(level.Puzzle, i); duplicate {
+					f.DuplicateOf, f.OriginalLabel = levels[original].Puzzle.Name, labels[original]
+				}
 			}
 			if i%shard.Count == shard.Number-1 && !yield(task{level.Puzzle, f}) {
 				return
@@ -75,6 +82,29 @@ func (s *Solver) Audit(ctx context.Context, levels []puzzlefile.Level, shard Sha
 		}
 		return t.finding
 	})
+}
+
+// labelsOf adds to each name its number if the name is shared, and its file if the name does not show it.
+func labelsOf(levels []puzzlefile.Level) []string {
+	bearers := map[string]int{}
+	for _, level := range levels {
+		bearers[level.Puzzle.Name]++
+	}
+	labels := make([]string, len(levels))
+	for i, level := range levels {
+		var places []string
+		name := level.Puzzle.Name
+		if bearers[name] > 1 {
+			places = append(places, fmt.Sprint("number ", level.Number))
+		}
+		if base, _, _ := strings.Cut(name, "#"); level.File != "" && base != strings.TrimSuffix(level.File, path.Ext(level.File)) {
+			places = append(places, "in "+level.File)
+		}
+		if labels[i] = name; places != nil {
+			labels[i] += " (" + strings.Join(places, ", ") + ")"
+		}
+	}
+	return labels
 }
 
 func (s *Solver) judge(ctx context.Context, p puzzle.Puzzle, f *Finding) {

@@ -12,12 +12,12 @@ import (
 type index map[string][]entry
 
 type entry struct {
-	name   string
+	id     int
 	shapes []shape
 }
 
-// add returns the name of an earlier puzzle that is the same as p, or else remembers p.
-func (x index) add(p puzzle.Puzzle) (original string, duplicate bool) {
+// add returns the id of an earlier puzzle that is the same as p, or else remembers p.
+func (x index) add(p puzzle.Puzzle, id int) (original int, duplicate bool) {
 	var key string
 	var shapes []shape
 	if p.Jugs != nil {
@@ -32,11 +32,11 @@ func (x index) add(p puzzle.Puzzle) (original string, duplicate bool) {
 	}
 	for _, earlier := range x[key] {
 		if allAlike(earlier.shapes, shapes) {
-			return earlier.name, true
+			return earlier.id, true
 		}
 	}
-	x[key] = append(x[key], entry{p.Name, shapes})
-	return "", false
+	x[key] = append(x[key], entry{id, shapes})
+	return 0, false
 }
 
 // jugKey writes a puzzle with its jugs in order. Equal keys mean the same puzzle. The converse can fail

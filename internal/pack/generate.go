@@ -121,7 +121,7 @@ func (h *hunt) consider(level puzzle.Puzzle, result puzzle.Result) (keep bool, e
 	// Unwanted shuffles are remembered only to notice that a small recipe has no more.
 	if !wanted && len(h.seen) >= mostKept {
 		h.repeats = 0
-	} else if _, duplicate := h.seen.add(level); !duplicate {
+	} else if _, duplicate := h.seen.add(level, 0); !duplicate {
 		if h.repeats = 0; wanted {
 			h.lastFound, h.tries, h.longest = time.Now(), 0, 0
 			return true, nil

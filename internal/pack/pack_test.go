@@ -39,14 +39,14 @@ func leastSpelling(done, rest [][]string) string {
 
 func TestDuplicatesMatchBruteForce(t *testing.T) {
 	for _, r := range []Recipe{{Colours: 5, Capacity: 2}, {Colours: 3, Capacity: 3, Empty: 1}, {Colours: 4, Capacity: 3}} {
-		seen, firstWith := index{}, map[string]string{}
-		for n := range uint64(300) {
-			p := puzzle.Puzzle{Sort: r.deal(n), Name: fmt.Sprint(n)}
+		seen, firstWith := index{}, map[string]int{}
+		for n := range 300 {
+			p := puzzle.Puzzle{Sort: r.deal(uint64(n))}
 			spelling := leastSpelling(nil, p.Sort.Tubes)
-			if got, _ := seen.add(p); got != firstWith[spelling] {
-				t.Fatalf("%v: a duplicate of %q, want %q", p.Sort.Tubes, got, firstWith[spelling])
-			} else if got == "" {
-				firstWith[spelling] = p.Name
+			if got, _ := seen.add(p, n+1); got != firstWith[spelling] {
+				t.Fatalf("%v: a duplicate of %d, want %d", p.Sort.Tubes, got, firstWith[spelling])
+			} else if got == 0 {
+				firstWith[spelling] = n + 1
 			}
 		}
 	}
@@ -71,7 +71,7 @@ func TestDisguisedLevelsAreDuplicates(t *testing.T) {
 		ball.Pour, taller.Capacity = watersort.Single, level.Capacity+1
 		seen := index{}
 		for i, p := range []*watersort.Puzzle{level, &ball, &taller, &disguised} {
-			if _, duplicate := seen.add(puzzle.Puzzle{Sort: p}); duplicate != (i == 3) {
+			if _, duplicate := seen.add(puzzle.Puzzle{Sort: p}, i); duplicate != (i == 3) {
 				t.Fatalf("shuffle %d, variant %d: duplicate is %v", n, i, duplicate)
 			}
 		}
@@ -92,7 +92,7 @@ func TestJugDuplicates(t *testing.T) {
 		{jugs.Puzzle{Capacities: []int{3, 5}, Goal: jugs.Each{2, jugs.Free}, Forbid: [][]int{{2, 1}}}, false},
 		{jugs.Puzzle{Capacities: []int{3, 5}, Goal: jugs.Each{jugs.Free, 2}, Forbid: [][]int{{2, 1}}}, true},
 	} {
-		if _, duplicate := seen.add(puzzle.Puzzle{Jugs: &c.jugs}); duplicate != c.duplicate {
+		if _, duplicate := seen.add(puzzle.Puzzle{Jugs: &c.jugs}, 0); duplicate != c.duplicate {
 			t.Errorf("puzzle %d: duplicate is %v", i, duplicate)
 		}
 	}
@@ -123,9 +123,10 @@ func TestGeneratedLevelsHaveTheirPar(t *testing.T) {
 func TestResultsKeepTheirOrder(t *testing.T) {
 	lastBegun := make(chan struct{})
 	got := slices.Collect(inOrder(t.Context(), 2, slices.Values([]int{1, 2, 3}), func(_ context.Context, n int) int {
-		if n == 1 {
+		switch n {
+		case 1:
 			<-lastBegun
-		} else if n == 3 {
+		case 3:
 			close(lastBegun)
 		}
 		return 10 * n

@@ -165,7 +165,7 @@ func countsUp(cells []string) bool {
 // letters splits a cell into what a reader sees as characters, stopping once it has more than any tube holds.
 func letters(cell string) []string {
 	var split []string
-	for state := -1; cell != "" && len(split) <= maxCapacity; {
+	for state := -1; cell != "" && len(split) <= MaxCapacity; {
 		var letter string
 		letter, cell, _, state = uniseg.FirstGraphemeClusterInString(cell, state)
 		split = append(split, letter)

@@ -35,7 +35,7 @@ func loadFolder(folder string, o Options) ([]Level, error) {
 			levels = []Level{{Puzzle: puzzle.Puzzle{Name: stem(path)}, Err: err}}
 		}
 		for _, level := range levels {
-			level.Number = len(pack) + 1
+			level.Number, level.File = len(pack)+1, filepath.ToSlash(relative)
 			if subfolder := filepath.Dir(relative); subfolder != "." {
 				level.Puzzle.Name = filepath.ToSlash(subfolder) + "/" + level.Puzzle.Name
 			}

@@ -20,9 +20,9 @@ type layout struct {
 
 // layouts lists the ways to take the rows as tubes, the most literal first.
 func (d *draft) layouts(r rules) ([]layout, error) {
-	if len(d.rows) > 2*maxTubes {
-		if count := len(slices.DeleteFunc(slices.Clone(d.rows), func(r row) bool { return r.filler })); count > maxTubes {
-			return nil, d.errorf("%d tubes is over the limit of %d tubes", count, maxTubes)
+	if len(d.rows) > 2*MaxTubes {
+		if count := len(slices.DeleteFunc(slices.Clone(d.rows), func(r row) bool { return r.filler })); count > MaxTubes {
+			return nil, d.errorf("%d tubes is over the limit of %d tubes", count, MaxTubes)
 		}
 	}
 	current := layout{rows: d.rows, rules: r}
@@ -32,6 +32,7 @@ func (d *draft) layouts(r rules) ([]layout, error) {
 	var layouts []layout
 	for titles := 0; ; titles++ {
 		layouts = append(layouts, current)
+		layouts = append(layouts, d.asSpoken(current)...)
 		layouts = append(layouts, d.withoutRowNumbers(current)...)
 		layouts = append(layouts, d.fromOneLine(current)...)
 		first := slices.IndexFunc(current.rows, func(r row) bool { return !r.filler })
@@ -139,7 +140,7 @@ func (d *draft) withCounts(l layout, head row, words []string, rest []row) (layo
 // isTitle reports whether a line is unlike a tube: it does not repeat itself, and shares no colour with the tubes below.
 // Prose may share a stray letter or number.
 func isTitle(words []string, rest []row) bool {
-	if len(words) == 0 || len(words) > maxCapacity || slices.ContainsFunc(words, isHidden) {
+	if len(words) == 0 || len(words) > MaxCapacity || slices.ContainsFunc(words, isHidden) {
 		return false
 	}
 	if len(words) == 1 && len(words[0]) > 2 && strings.Trim(words[0], "-") == "" {
@@ -152,7 +153,7 @@ func isTitle(words []string, rest []row) bool {
 		if byLetter {
 			cells = letters(strings.Join(cells, ""))
 		}
-		for _, cell := range cells[:min(len(cells), maxCapacity)] {
+		for _, cell := range cells[:min(len(cells), MaxCapacity)] {
 			colours[fold(cell)] = true
 		}
 	}
@@ -204,14 +205,14 @@ func (d *draft) withoutRowNumbers(l layout) []layout {
 
 // fromOneLine takes each cell of a lone line as a tube, as in "PGRY GPRY -" or "a b | b a | -".
 func (d *draft) fromOneLine(l layout) []layout {
-	if len(l.rows) != 1 || len(l.rows[0].cells) < 2 || len(l.rows[0].cells) > 2*maxTubes {
+	if len(l.rows) != 1 || len(l.rows[0].cells) < 2 || len(l.rows[0].cells) > 2*MaxTubes {
 		return nil
 	}
 	line := l.rows[0]
 	l.rows, l.doubt = nil, ""
 	l.likely = slices.ContainsFunc(line.cells, func(cell string) bool { return strings.ContainsAny(cell, " ,") })
 	for _, cell := range line.cells {
-		cells, _ := splitCells(cell, maxCapacity)
+		cells, _ := splitCells(cell, MaxCapacity)
 		l.rows = append(l.rows, row{at: line.at, cells: cells})
 	}
 	l.notes = append(slices.Clone(l.notes), d.src.notef(line.at, "read as %d tubes", len(l.rows)))

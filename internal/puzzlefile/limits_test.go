@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/decant/decant/puzzles/watersort"
 )
 
 func repeatList(item string, count int) string {
@@ -83,5 +85,14 @@ func BenchmarkLargestMap(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestLimitsAreThoseOfWaterSort(t *testing.T) {
+	valid := func(tubes, capacity int) bool {
+		return watersort.Puzzle{Tubes: make([][]string, tubes), Capacity: capacity}.Validate() == nil
+	}
+	if !valid(MaxTubes, MaxCapacity) || valid(MaxTubes+1, 1) || valid(1, MaxCapacity+1) {
+		t.Errorf("package watersort does not stop at %d tubes of capacity %d", MaxTubes, MaxCapacity)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,11 +20,15 @@ import (
 	"github.com/decant/decant/internal/spell"
 )
 
+// The largest water sort level, as package watersort has it.
+const (
+	MaxTubes    = 256
+	MaxCapacity = 64
+)
+
 const (
 	maxFileSize = 256 << 20
 	maxNesting  = 64
-	maxTubes    = 256
-	maxCapacity = 64
 	maxJugs     = 32
 	maxCells    = 1_000_000
 	maxHeight   = 1_000_000_000
@@ -45,6 +50,7 @@ type Options struct {
 // A Level is one puzzle of a pack.
 type Level struct {
 	Number int           // from 1
+	File   string        // within the folder, if the pack is one
 	Puzzle puzzle.Puzzle // valid if Err is nil; its Name is set either way
 	Notes  []string      // warnings, and readings that were chosen
 	Err    error         // names the file, the line and the cause
@@ -125,7 +131,11 @@ func Pick(levels []Level, nameOrNumber string) (Level, error) {
 	case len(named) == 1:
 		return named[0], named[0].Err
 	case numbered:
-		return levels[number-1], levels[number-1].Err
+		level := levels[number-1]
+		if len(named) > 1 {
+			level.Notes = append(slices.Clip(level.Notes), fmt.Sprintf("%d levels are named %q, so it was taken as a place in the pack", len(named), nameOrNumber))
+		}
+		return level, level.Err
 	case len(named) > 1:
 		return Level{}, fmt.Errorf("levels %d and %d are both named %q; pick one by its number", named[0].Number, named[1].Number, nameOrNumber)
 	}
@@ -136,12 +146,12 @@ func (o Options) validate() error {
 	switch {
 	case o.Capacity < 0:
 		return fmt.Errorf("--capacity %d: a capacity must be positive", o.Capacity)
-	case o.Capacity > maxCapacity:
-		return fmt.Errorf("--capacity %d is over the limit of %d", o.Capacity, maxCapacity)
+	case o.Capacity > MaxCapacity:
+		return fmt.Errorf("--capacity %d is over the limit of %d", o.Capacity, MaxCapacity)
 	case o.Empty < 0:
 		return fmt.Errorf("--empty %d: a number of tubes cannot be negative", o.Empty)
-	case o.Empty > maxTubes:
-		return fmt.Errorf("--empty %d is over the limit of %d tubes", o.Empty, maxTubes)
+	case o.Empty > MaxTubes:
+		return fmt.Errorf("--empty %d is over the limit of %d tubes", o.Empty, MaxTubes)
 	}
 	_, kindErr := choose("--puzzle", string(o.Kind), kinds)
 	_, pourErr := choose("--pour", o.Pour, pourRules)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -27,13 +28,19 @@ var (
 	pairLine  = regexp.MustCompile(`^"?(\d+)"?\s*[,;]\s*"?(\d+)"?[,;\s]*$`)
 	planTitle = regexp.MustCompile(`^"?from"?[\s,;]+"?to"?[,;\s]*$`)
 	// A remark is what "decant solve" prints after a numbered move.
-	remark     = regexp.MustCompile(`^\s{2,}(?:\d+ x |\().*$`)
-	secondMove = regexp.MustCompile(arrow)
+	remark   = regexp.MustCompile(`^\s{2,}(?:\d+ x |\().*$`)
+	anyArrow = regexp.MustCompile(arrow)
 )
 
 // LoadPlan reads moves from a file, or from stdin if path is "-": a JSON result, a JSON list of moves, or text.
+// A path that names no file may be the moves themselves.
 // An empty file is a plan of no moves. Whether the moves are legal is left to [puzzle.Puzzle.Replay].
 func LoadPlan(path string, stdin io.Reader) ([]puzzle.Move, error) {
+	if _, err := os.Lstat(path); err != nil && !strings.Contains(path, "\n") {
+		if moves, err := appendMoves(nil, path); len(moves) > 0 || anyArrow.MatchString(path) && err != nil {
+			return moves, err
+		}
+	}
 	name, data, err := readFile(path, stdin)
 	if err != nil {
 		return nil, err
@@ -75,7 +82,7 @@ func appendMoves(moves []puzzle.Move, line string) ([]puzzle.Move, error) {
 			return nil, err
 		}
 		moves, line = append(moves, move), line[len(number)+length:]
-		if number != "" && remark.MatchString(line) && !secondMove.MatchString(line) {
+		if number != "" && remark.MatchString(line) && !anyArrow.MatchString(line) {
 			return moves, nil
 		}
 	}

@@ -46,6 +46,13 @@ var readable = []struct {
 	o          Options
 	want, note string
 }{
+	// As one would say it.
+	{text: "light blue red\nred light blue\n-", want: "2:light blue,red|red,light blue|", note: `"light blue" were read as one`},
+	{text: "light dark\ndark light\n-", want: "2:light,dark|dark,light|"},
+	{text: "a b\nb a\n2 empty", want: ab + "|", note: "line 3: read as a count"},
+	{text: "a b\nb a\nEmpty x2", want: ab + "|", note: "line 3: read as a count"},
+	{text: "1 a b\n2 b a\n3 empty", want: ab, note: "tube numbers"},
+
 	// Separators, brackets and labels.
 	{text: "a, b\nb, a,\n-", want: ab},
 	{text: "a\t\tb\nb\ta\n-\n\t\n", want: ab, note: "skipped"},
@@ -221,6 +228,10 @@ var refused = []struct {
 	{text: "My level\nred tan red\ntan rde tan\n-", want: `do not: "rde" (1), "red" (2); should "rde" in tube 2 be "red"`},
 	{text: "red tan red\ntan rde tan\na b a\nb a b\n-", want: `"rde" (1)`},
 	{text: "c c\na b a\nb a b\n-", want: `"c" (2)`},
+	{text: "a b c\nb c a\nc a\n-", want: `"b" (2); is something missing from tube 3?`},
+	{text: "a b c\nb c a\nc a a\n-", want: `look at "a" in tubes 1, 2, 3`},
+	{text: "a, b, c\nb c, a\nc, a, b\n-", o: Options{Capacity: 3}, want: `is a separator missing from "b c" in tube 2?`},
+	{text: "a b c\nb c a\n-", want: "is a tube missing?"},
 	{text: "1: a b\n3: b a\n4: -", want: "line 2: number 3 comes after number 1"},
 	{text: "[a, b\n[b, a]\n[]", want: "line 1"},
 	{text: "x = [[a, b], [b, a]]\n-", want: "line 2: \"-\" is outside the list"},
@@ -228,7 +239,7 @@ var refused = []struct {
 
 	{text: "1 2\n2 1\n0 0", want: "--puzzle watersort or --puzzle rainwater"},
 	{text: "1 2\n2 1", want: "--puzzle rainwater or --empty"},
-	{text: "1 2 1\n2 2 2\n0 0 0", want: `"1" (2), "2" (4)); if they are a map, give --puzzle rainwater`},
+	{text: "1 2 1\n2 2 2\n0 0 0", want: `"1" (2), "2" (4); look at "2" in tubes 1, 2); if they are a map, give --puzzle rainwater`},
 	{text: "42", want: "--puzzle rainwater"},
 	{text: "1 2 3\n2 1\n3 3 9", want: "neither tubes"},
 	{text: "x 5 5\n5 1 5\n5 5 5", o: rain, want: `line 1: row 1, column 1: "x" is not`},

@@ -219,7 +219,7 @@ func (t *textReader) addRow(at int, line string) error {
 	if t.cells += max(1, len(cells)); t.cells > maxTextCells {
 		return errTooManyCells(t.src, at)
 	}
-	if bySpace && len(cells) > 1 && len(t.rows) <= maxTubes {
+	if bySpace && len(cells) > 1 && len(t.rows) <= MaxTubes {
 		t.spaced = append(t.spaced, len(t.rows))
 	}
 	filler := len(cells) > 0 && len(trimBlanks(cells)) == 0
@@ -255,7 +255,7 @@ func (t *textReader) finish() {
 
 // joinNames puts "light blue" together again where it is alone on its line and a cell of another line.
 func (t *textReader) joinNames() {
-	if len(t.rows) > maxTubes+maxTitles {
+	if len(t.rows) > MaxTubes+maxTitles {
 		return
 	}
 	names := map[string]bool{}

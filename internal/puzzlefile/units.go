@@ -17,13 +17,13 @@ var qualified = regexp.MustCompile(`^([A-Za-z_]\w*(?:\.|::))[A-Za-z_]\w*$`)
 // units returns the rows that are tubes, with one place in each cell.
 func (d *draft) units(l layout) (rows []row, notes []string, err error) {
 	rows, notes = d.settleFillers(dropColumns(l.rows, blankColumns(l.rows)), l.rules.titled || d.name != "")
-	if len(rows) > maxTubes {
-		return nil, nil, d.errorf("%d tubes is over the limit of %d tubes", len(rows), maxTubes)
+	if len(rows) > MaxTubes {
+		return nil, nil, d.errorf("%d tubes is over the limit of %d tubes", len(rows), MaxTubes)
 	}
 	byLetter := isLetterStrings(rows)
 	for i, r := range rows {
 		var cells []string
-		for _, cell := range r.cells[:min(len(r.cells), maxCapacity+1)] {
+		for _, cell := range r.cells[:min(len(r.cells), MaxCapacity+1)] {
 			marks := cell != "" && strings.Trim(cell, paddingMarks) == "" && len(trimBlanks(r.cells)) == 1
 			if !r.exact && (marks || isPictures(cell) || byLetter && !isPadding(cell)) {
 				cells = append(cells, letters(cell)...)
@@ -31,8 +31,8 @@ func (d *draft) units(l layout) (rows []row, notes []string, err error) {
 				cells = append(cells, cell)
 			}
 		}
-		if max(len(trimBlanks(cells)), len(trimBlanks(r.cells))) > maxCapacity {
-			return nil, nil, d.src.errorf(r.at, "tube %d is over the limit of %d for a capacity", i+1, maxCapacity)
+		if max(len(trimBlanks(cells)), len(trimBlanks(r.cells))) > MaxCapacity {
+			return nil, nil, d.src.errorf(r.at, "tube %d is over the limit of %d for a capacity", i+1, MaxCapacity)
 		}
 		if !r.exact {
 			for j, cell := range cells {
@@ -66,7 +66,7 @@ func (d *draft) settleFillers(rows []row, titled bool) ([]row, []string) {
 		rows = rows[first:]
 	}
 	var lines []string
-	for _, r := range rows[:min(len(rows), maxTubes)] {
+	for _, r := range rows[:min(len(rows), MaxTubes)] {
 		if r.filler {
 			lines = append(lines, strconv.Itoa(d.src.line(r.at)))
 		}

@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+
+	"github.com/decant/decant/internal/atomicfile"
+	"github.com/decant/decant/internal/compare"
+	"github.com/decant/decant/internal/engine"
+	"github.com/decant/decant/internal/puzzle"
+	"github.com/decant/decant/internal/puzzlefile"
+)
+
+// A comparison is one run of the command.
+type comparison struct {
+	*app
+	flags      *compareFlags
+	contenders []contender
+	table      *compareTable // nil with --json or --csv
+	status     *statusLine
+
+	runs  []compare.Run
+	exits []exitCode // of the puzzles so far
+}
+
+func (a *app) compare(f *compareFlags, args []string) error {
+	contenders, err := f.contenders(a)
+	if err != nil {
+		return err
+	}
+	levels, err := a.loadAll(f, args)
+	if err != nil {
+		return err
+	}
+	c := &comparison{app: a, flags: f, contenders: contenders}
+	if !a.json && !f.csv {
+		c.table = newCompareTable(a.stdout, levels, contenders)
+	}
+	if err := c.runAll(levels); err != nil {
+		return err
+	}
+	if c.table != nil {
+		err = c.table.summarise(c.runs, contenders)
+	} else if f.csv {
+		err = compare.WriteCSV(a.stdout, c.runs)
+	}
+	if f.svg != "" {
+		err = cmp.Or(err, a.unwritten(atomicfile.Write(f.svg, func(w io.Writer) error { return compare.WriteCactus(w, c.runs) })))
+	}
+	if err != nil {
+		return err
+	}
+	for _, code := range []exitCode{exitNo, exitFailed, exitBadInput, exitGaveUp} {
+		if slices.Contains(c.exits, code) {
+			return code
+		}
+	}
+	return nil
+}
+
+func (c *comparison) runAll(levels []puzzlefile.Level) error {
+	ctx, stop := interruptible()
+	defer stop()
+	defer c.flags.run.paceCollector()()
+	c.status = c.startStatus("comparing")
+	defer c.status.stop()
+	for i, level := range levels {
+		c.status.set("comparing: puzzle %d of %d", i+1, len(levels))
+		runs := c.runLevel(ctx, level)
+		c.exits = append(c.exits, compareExit(runs))
+		for _, run := range runs {
+			var err error
+			if c.json {
+				c.status.aside(func() { err = c.printJSON(run) })
+			}
+			if err != nil {
+				return err
+			}
+			run.Moves, run.Levels = nil, nil // they would count against the budget of later runs
+			c.runs = append(c.runs, run)
+		}
+		if c.table != nil && c.table.err != nil {
+			return c.table.err
+		}
+		if ctx.Err() != nil {
+			c.exits = append(c.exits, exitGaveUp)
+			break
+		}
+	}
+	return nil
+}
+
+func (c *comparison) runLevel(ctx context.Context, level puzzlefile.Level) (runs []compare.Run) {
+	name := level.Puzzle.Name
+	add := func(run compare.Run) {
+		runs = append(runs, run)
+		c.status.aside(func() {
+			if c.table != nil {
+				c.table.row(run)
+			}
+			switch run.Status {
+			case puzzle.Invalid:
+				c.note("%s", run.Reason)
+			case puzzle.Failed:
+				c.note("%s: %s: %s", name, run.Contender, run.Reason)
+			}
+		})
+	}
+	if level.Err != nil {
+		add(compare.Run{Name: name, Result: puzzle.Result{Status: puzzle.Invalid, Reason: level.Err.Error()}})
+		return runs
+	}
+	for _, contender := range c.contenders {
+		if ctx.Err() == nil {
+			add(c.runOne(ctx, level.Puzzle, contender))
+		}
+	}
+	if disagreement := compare.Disagreement(runs, level.Puzzle.Expect); disagreement != "" {
+		for i := range runs {
+			runs[i].Disagreement = disagreement
+		}
+		if c.table == nil {
+			c.status.aside(func() { c.note("disagreement on %s: %s", name, disagreement) })
+		}
+	}
+	return runs
+}
+
+func (c *comparison) runOne(ctx context.Context, p puzzle.Puzzle, who contender) compare.Run {
+	run := compare.Run{Name: p.Name, Contender: who.name}
+	external := who.options.Backend != nil && who.name != "sat/builtin"
+	usage := compare.Measure(external, func() {
+		ctx, stop := c.flags.run.limit(ctx)
+		defer stop()
+		var err error
+		if run.Result, err = engine.Run(ctx, p, engine.Question{Steps: c.flags.maxSteps.value}, who.options); err != nil {
+			run.Result = puzzle.Result{Status: puzzle.Failed, Reason: err.Error(), Seconds: run.Seconds}
+		}
+	})
+	// Leaving out a solver that was never seen would flatter it.
+	if !external || usage.Children > 0 || run.Backend == "presolve" {
+		run.Memory = new(usage.Heap + usage.Children)
+	}
+	return run
+}
+
+// compareExit returns the exit code that the runs on one puzzle call for.
+func compareExit(runs []compare.Run) exitCode {
+	code := exitGaveUp
+	for _, run := range runs {
+		switch {
+		case run.Disagreement != "":
+			return exitNo
+		case run.Status == puzzle.Failed:
+			return exitFailed
+		case run.Status == puzzle.Invalid:
+			return exitBadInput
+		case run.Status != puzzle.Unknown:
+			code = exitYes
+		}
+	}
+	return code
+}

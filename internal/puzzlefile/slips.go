@@ -1,0 +1,131 @@
+package puzzlefile
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/decant/decant/puzzles/watersort"
+)
+
+var (
+	shade          = regexp.MustCompile(`(?i)^(?:light|dark|pale|deep|bright|sky)$`)
+	countedEmpties = regexp.MustCompile(`(?i)^(?:\+?([1-9]) ?[x×]? ?empty(?: tubes?| bottles?)?|empty ?[x×] ?([1-9]))$`)
+)
+
+// asSpoken takes "light" and "blue" as one colour, and a line such as "2 empty" as that many tubes.
+func (d *draft) asSpoken(l layout) []layout {
+	numbered := 0
+	for _, r := range l.rows {
+		if slices.ContainsFunc(r.cells, isDigits) {
+			numbered++
+		}
+	}
+	var rows []row
+	var notes []string
+	var joined string
+	for _, r := range l.rows {
+		if len(r.cells) > 2*MaxCapacity {
+			return nil
+		}
+		// Among other numbers, the 2 of "2 empty" is a colour or a label.
+		if match := countedEmpties.FindStringSubmatch(strings.Join(r.cells, " ")); match != nil && numbered <= 1 {
+			count, _ := strconv.Atoi(match[1] + match[2])
+			rows = append(rows, slices.Repeat([]row{{at: r.at, cells: []string{"-"}}}, count)...)
+			notes = append(notes, d.src.notef(r.at, "read as a count of empty tubes"))
+			continue
+		}
+		r.cells = slices.Clone(r.cells)
+		for i := 0; i+1 < len(r.cells); i++ {
+			if shade.MatchString(r.cells[i]) && !isPadding(r.cells[i+1]) {
+				joined = r.cells[i] + " " + r.cells[i+1]
+				r.cells = slices.Replace(r.cells, i, i+2, joined)
+			}
+		}
+		rows = append(rows, r)
+	}
+	if joined != "" {
+		notes = append(notes, fmt.Sprintf("names such as %.40q were read as one colour", joined))
+	}
+	if notes == nil {
+		return nil
+	}
+	l.rows, l.notes, l.likely, l.doubt = rows, slices.Concat(l.notes, notes), true, ""
+	return []layout{l}
+}
+
+// explain adds to a validation error the line, the likely slip, or the flag that would mend it.
+func (d *draft) explain(level *watersort.Puzzle, rows []row, err error) error {
+	if level.Capacities != nil && len(level.Capacities) != len(level.Tubes) {
+		return d.errorf("%w", err)
+	}
+	for i, row := range rows {
+		if capacity := level.CapacityOf(i); len(level.Tubes[i]) > capacity || checkCapacity(capacity) != nil {
+			return d.src.errorf(row.at, "%w", err)
+		}
+	}
+	roomier := *level
+	roomier.Tubes = append(slices.Clone(level.Tubes), nil)
+	if level.Capacities != nil {
+		roomier.Capacities = append(slices.Clone(level.Capacities), level.Capacities[0])
+	}
+	if roomier.Validate() == nil {
+		return d.errorf("%w; %w", err, errLeftOutEmpties)
+	}
+	// Validate asks a question of its own about a misspelling.
+	if level.Goal == watersort.Full && level.Capacities == nil && !strings.HasSuffix(err.Error(), "?") {
+		return d.errorf("%w%s", err, likelySlip(level))
+	}
+	return d.errorf("%w", err)
+}
+
+// likelySlip returns the end of a message about colour counts: where to look, if one slip would account for them.
+func likelySlip(level *watersort.Puzzle) string {
+	units, capacity := unitsByColour(level), level.Capacity
+	var short []int
+	var surplus []string
+	for i, tube := range level.Tubes {
+		if len(tube) > 0 && len(tube) < capacity {
+			short = append(short, i)
+		}
+		for _, colour := range tube {
+			first, second, _ := strings.Cut(colour, " ")
+			if units[colour] == 1 && units[first] > 0 && units[second] > 0 {
+				return fmt.Sprintf("; is a separator missing from %.40q in tube %d?", colour, i+1)
+			}
+			if units[colour]%capacity == 1 && !slices.Contains(surplus, colour) {
+				surplus = append(surplus, colour)
+			}
+		}
+	}
+	lacking := 0
+	for _, count := range units {
+		lacking += (capacity - count%capacity) % capacity
+	}
+	switch {
+	case len(short) == 1 && len(level.Tubes[short[0]])+lacking == capacity:
+		return fmt.Sprintf("; is something missing from tube %d?", short[0]+1)
+	case lacking != capacity:
+		return ""
+	case len(surplus) == 1:
+		return fmt.Sprintf("; look at %.40q in %s", surplus[0], tubesWith(level, surplus[0]))
+	case len(surplus) == 0 && len(short) == 0:
+		return "; is a tube missing?"
+	}
+	return ""
+}
+
+func tubesWith(level *watersort.Puzzle, colour string) string {
+	var numbers []string
+	for i, tube := range level.Tubes {
+		if slices.Contains(tube, colour) {
+			numbers = append(numbers, strconv.Itoa(i+1))
+		}
+	}
+	if len(numbers) == 1 {
+		return "tube " + numbers[0]
+	}
+	return "tubes " + strings.Join(numbers, ", ")
+}
