@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,8 +13,8 @@ import (
 
 var (
 	// notLevel matches the files that lie beside levels. Any other file is read, so that no level is passed over.
-	notLevel = regexp.MustCompile(`(?i)^(\.|~\$|readme|licen[cs]e|thumbs\.db$|desktop\.ini$|__macosx$)|(~|\.(md|html?|svg|png|jpe?g|gif|webp|pdf|meta|bak))$`)
-	digitRun = regexp.MustCompile(`\d+`)
+	notLevel = pattern(`(?i)^(\.|~\$|readme|licen[cs]e|thumbs\.db$|desktop\.ini$|__macosx$)|(~|\.(md|html?|svg|png|jpe?g|gif|webp|pdf|meta|bak))$`)
+	digitRun = pattern(`\d+`)
 )
 
 // loadFolder reads the files under a folder as one pack.
@@ -58,7 +57,7 @@ func levelFiles(folder string) ([]string, error) {
 		if err != nil || relative == "." {
 			return err
 		}
-		if notLevel.MatchString(entry.Name()) {
+		if notLevel().MatchString(entry.Name()) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -66,7 +65,7 @@ func levelFiles(folder string) ([]string, error) {
 		}
 		if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
 			paths = append(paths, relative)
-			keys[relative] = digitRun.ReplaceAllStringFunc(strings.ToLower(relative), func(n string) string { return fmt.Sprintf("%020s", n) })
+			keys[relative] = digitRun().ReplaceAllStringFunc(strings.ToLower(relative), func(n string) string { return fmt.Sprintf("%020s", n) })
 		}
 		return nil
 	})

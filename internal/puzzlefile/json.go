@@ -253,7 +253,7 @@ func (v value) row(limit int) (row, error) {
 	case v.isNull():
 		return r, nil
 	case v.isScalar():
-		if !v.isString() && decimal.MatchString(v.raw()) {
+		if !v.isString() && decimal().MatchString(v.raw()) {
 			return r, v.errorf("expected a list of lists, but %.40s is in no inner list", v.raw())
 		}
 		cells, _ := splitCells(v.text(), limit)
@@ -278,7 +278,7 @@ func (v value) row(limit int) (row, error) {
 		case item.isString() || isDigits(cell):
 		case !item.isScalar():
 			return r, item.errorf("expected a colour or a height, found %.40q", cell)
-		case cell == "true" || cell == "false" || decimal.MatchString(cell) && !isDigits(cell[1:]):
+		case cell == "true" || cell == "false" || decimal().MatchString(cell) && !isDigits(cell[1:]):
 			return r, item.errorf("%.40s is neither a whole number nor a name", cell)
 		}
 		if r.cells = append(r.cells, cell); len(r.cells) > limit {

@@ -1,7 +1,6 @@
 package puzzlefile
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -9,10 +8,10 @@ import (
 )
 
 var (
-	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_ .\-\[\]]*$|^\d+$`)
-	tubeLabel  = regexp.MustCompile(`(?i)^(?:(tube|bottle|vial|flask|stack|row|t|b)s?[ _]?)?\[?(\d{1,9})\]?$`)
+	identifier = pattern(`^[\pL_][\pL\pN_ .\-\[\]]*$|^\d+$`)
+	tubeLabel  = pattern(`(?i)^(?:(tube|bottle|vial|flask|stack|row|t|b)s?[ _]?)?\[?(\d{1,9})\]?$`)
 	// labelled matches "Tube 1", "1." and "1)" at the start of a line.
-	labelled = regexp.MustCompile(`(?i)^\s*((?:tube|bottle|vial|flask|stack)[ _]?\d{1,9})(?:\s*[,;|]|\s|$)|^\s*(\d{1,3})[.)](?:\s|$)`)
+	labelled = pattern(`(?i)^\s*((?:tube|bottle|vial|flask|stack)[ _]?\d{1,9})(?:\s*[,;|]|\s|$)|^\s*(\d{1,3})[.)](?:\s|$)`)
 )
 
 // cutLabel finds the label in "Tube 1: ...", "bottles[0] = ..." or "capacity: 4", and where the rest starts.
@@ -20,7 +19,7 @@ func cutLabel(line string) (label string, rest int) {
 	head := line[:min(len(line), maxLabel)]
 	for {
 		i := strings.IndexAny(head[rest:], ":=：")
-		if i < 0 || strings.HasPrefix(head[rest+i:], "::") || !identifier.MatchString(strings.TrimSpace(head[rest:rest+i])) {
+		if i < 0 || strings.HasPrefix(head[rest+i:], "::") || !identifier().MatchString(strings.TrimSpace(head[rest:rest+i])) {
 			break
 		}
 		label, rest = strings.TrimSpace(head[rest:rest+i]), rest+i+1
@@ -31,7 +30,7 @@ func cutLabel(line string) (label string, rest int) {
 			return label, rest
 		}
 	}
-	if match := labelled.FindStringSubmatch(head); match != nil && label == "" {
+	if match := labelled().FindStringSubmatch(head); match != nil && label == "" {
 		return match[1] + match[2], len(match[0])
 	}
 	return label, rest
@@ -42,7 +41,7 @@ func lastWord(label string) string { return label[strings.LastIndexByte(label, '
 
 // readLabel reports whether what follows a label is a tube. If not, it has been taken as a setting.
 func (t *textReader) readLabel(label string, rest scanner) (isTube bool) {
-	if match := tubeLabel.FindStringSubmatch(label); match != nil {
+	if match := tubeLabel().FindStringSubmatch(label); match != nil {
 		number, _ := strconv.Atoi(match[2])
 		if t.lastLabel != nil && number != *t.lastLabel+1 {
 			t.fail(t.src.errorf(rest.at, "number %d comes after number %d; list them all, in order", number, *t.lastLabel))

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,10 +11,10 @@ import (
 )
 
 var (
-	decimal = regexp.MustCompile(`^[-+]?\d{1,40}(\.\d{1,40})?([eE][-+]?\d{1,3})?$`)
+	decimal = pattern(`^[-+]?\d{1,40}(\.\d{1,40})?([eE][-+]?\d{1,3})?$`)
 	// Spreadsheets write 4 as 4.0 or 4,00. With three zeros, the mark might separate thousands.
-	zeroFraction = regexp.MustCompile(`^([-+]?\d+)[.,](00?|0{4,})$`)
-	grouped      = regexp.MustCompile(`^\d{1,3}([.,' \x{a0}\x{202f}]\d{3})+$`)
+	zeroFraction = pattern(`^([-+]?\d+)[.,](00?|0{4,})$`)
+	grouped      = pattern(`^\d{1,3}([.,' \x{a0}\x{202f}]\d{3})+$`)
 )
 
 // parseInt reads a whole number that was typed, or saved by a spreadsheet.
@@ -26,7 +25,7 @@ func parseInt(text string) (int, error) {
 		return n, nil
 	case errors.Is(err, strconv.ErrRange):
 		return 0, errHuge(text)
-	case grouped.MatchString(text):
+	case grouped().MatchString(text):
 		return 0, fmt.Errorf("%.40q is not a plain whole number; write it with digits alone", text)
 	}
 	if digits, ok := wholeDigits(strings.Replace(text, ",", ".", 1)); ok && strings.ContainsAny(text, "eE") {
@@ -35,7 +34,7 @@ func parseInt(text string) (int, error) {
 	if narrow := width.Fold.String(text); narrow != text {
 		return parseInt(narrow)
 	}
-	if match := zeroFraction.FindStringSubmatch(text); match != nil {
+	if match := zeroFraction().FindStringSubmatch(text); match != nil {
 		return parseInt(match[1])
 	}
 	return 0, fmt.Errorf("%.40q is not a whole number", text)
@@ -51,7 +50,7 @@ func isDigits(text string) bool {
 
 // wholeDigits writes a decimal such as 4.0 or 1e3 in digits, if it is exactly a whole number.
 func wholeDigits(text string) (string, bool) {
-	if !decimal.MatchString(text) {
+	if !decimal().MatchString(text) {
 		return "", false
 	}
 	exact, ok := new(big.Rat).SetString(text)

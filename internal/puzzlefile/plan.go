@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -20,16 +19,16 @@ const (
 )
 
 var (
-	moveNumber = regexp.MustCompile(`^(?:(?:move|step)\s*)?\d+[.):]\s+`)
-	tapMove    = regexp.MustCompile(`^(fill|empty)\s*` + vessel)
-	arrowMove  = regexp.MustCompile(`^(?:(?:pour|move)\s+)?(?:from\s+)?` + vessel + `\s*(?:` + arrow + `|[->–]|(?:in)?to)\s*` + vessel)
+	moveNumber = pattern(`^(?:(?:move|step)\s*)?\d+[.):]\s+`)
+	tapMove    = pattern(`^(fill|empty)\s*` + vessel)
+	arrowMove  = pattern(`^(?:(?:pour|move)\s+)?(?:from\s+)?` + vessel + `\s*(?:` + arrow + `|[->–]|(?:in)?to)\s*` + vessel)
 	// A pair has no arrow to show which numbers belong together, so nothing but a separator may follow it.
-	pairMove  = regexp.MustCompile(`^(?:pour\s+)?(\d+)[ \t]+(\d+)\s*(?:[,;]|$)|^[(\[](\d+)[ ,]+(\d+)[)\]]`)
-	pairLine  = regexp.MustCompile(`^"?(\d+)"?\s*[,;]\s*"?(\d+)"?[,;\s]*$`)
-	planTitle = regexp.MustCompile(`^"?from"?[\s,;]+"?to"?[,;\s]*$`)
+	pairMove  = pattern(`^(?:pour\s+)?(\d+)[ \t]+(\d+)\s*(?:[,;]|$)|^[(\[](\d+)[ ,]+(\d+)[)\]]`)
+	pairLine  = pattern(`^"?(\d+)"?\s*[,;]\s*"?(\d+)"?[,;\s]*$`)
+	planTitle = pattern(`^"?from"?[\s,;]+"?to"?[,;\s]*$`)
 	// A remark is what "decant solve" prints after a numbered move.
-	remark   = regexp.MustCompile(`^\s{2,}(?:\d+ x |\().*$`)
-	anyArrow = regexp.MustCompile(arrow)
+	remark   = pattern(`^\s{2,}(?:\d+ x |\().*$`)
+	anyArrow = pattern(arrow)
 )
 
 // LoadPlan reads moves from a file, or from stdin if path is "-": a JSON result, a JSON list of moves, or text.
@@ -37,7 +36,7 @@ var (
 // An empty file is a plan of no moves. Whether the moves are legal is left to [puzzle.Puzzle.Replay].
 func LoadPlan(path string, stdin io.Reader) ([]puzzle.Move, error) {
 	if _, err := os.Lstat(path); err != nil && !strings.Contains(path, "\n") {
-		if moves, err := appendMoves(nil, path); len(moves) > 0 || anyArrow.MatchString(path) && err != nil {
+		if moves, err := appendMoves(nil, path); len(moves) > 0 || anyArrow().MatchString(path) && err != nil {
 			return moves, err
 		}
 	}
@@ -66,23 +65,23 @@ func appendMoves(moves []puzzle.Move, line string) ([]puzzle.Move, error) {
 	line, _, _ = strings.Cut(line, "#")
 	line, _, _ = strings.Cut(line, "//")
 	line = strings.ToLower(strings.TrimSpace(line))
-	if len(moves) == 0 && planTitle.MatchString(line) {
+	if len(moves) == 0 && planTitle().MatchString(line) {
 		return moves, nil
 	}
-	if match := pairLine.FindStringSubmatch(line); match != nil {
+	if match := pairLine().FindStringSubmatch(line); match != nil {
 		line = match[1] + " " + match[2]
 	}
 	for {
 		if line = strings.TrimLeft(line, " \t\u00a0,;\""); line == "" {
 			return moves, nil
 		}
-		number := moveNumber.FindString(line)
+		number := moveNumber().FindString(line)
 		move, length, err := cutMove(line[len(number):])
 		if err != nil {
 			return nil, err
 		}
 		moves, line = append(moves, move), line[len(number)+length:]
-		if number != "" && remark.MatchString(line) && !anyArrow.MatchString(line) {
+		if number != "" && remark().MatchString(line) && !anyArrow().MatchString(line) {
 			return moves, nil
 		}
 	}
@@ -92,12 +91,12 @@ func appendMoves(moves []puzzle.Move, line string) ([]puzzle.Move, error) {
 func cutMove(text string) (move puzzle.Move, length int, err error) {
 	var from, to string
 	move.Action = jugs.Pour
-	match := arrowMove.FindStringSubmatch(text)
+	match := arrowMove().FindStringSubmatch(text)
 	if match != nil {
 		from, to = match[1], match[2]
-	} else if match = pairMove.FindStringSubmatch(text); match != nil {
+	} else if match = pairMove().FindStringSubmatch(text); match != nil {
 		from, to = match[1]+match[3], match[2]+match[4]
-	} else if match = tapMove.FindStringSubmatch(text); match == nil {
+	} else if match = tapMove().FindStringSubmatch(text); match == nil {
 		return move, 0, fmt.Errorf("%.20q is no move; %s", text, moveForms)
 	} else if move.Action = jugs.Action(match[1]); move.Action == jugs.Fill {
 		to = match[2]

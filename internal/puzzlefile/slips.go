@@ -2,7 +2,6 @@ package puzzlefile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,8 +10,8 @@ import (
 )
 
 var (
-	shade          = regexp.MustCompile(`(?i)^(?:light|dark|pale|deep|bright|sky)$`)
-	countedEmpties = regexp.MustCompile(`(?i)^(?:\+?([1-9]) ?[x×]? ?empty(?: tubes?| bottles?)?|empty ?[x×] ?([1-9]))$`)
+	shade          = pattern(`(?i)^(?:light|dark|pale|deep|bright|sky)$`)
+	countedEmpties = pattern(`(?i)^(?:\+?([1-9]) ?[x×]? ?empty(?: tubes?| bottles?)?|empty ?[x×] ?([1-9]))$`)
 )
 
 // asSpoken takes "light" and "blue" as one colour, and a line such as "2 empty" as that many tubes.
@@ -31,7 +30,7 @@ func (d *draft) asSpoken(l layout) []layout {
 			return nil
 		}
 		// Among other numbers, the 2 of "2 empty" is a colour or a label.
-		if match := countedEmpties.FindStringSubmatch(strings.Join(r.cells, " ")); match != nil && numbered <= 1 {
+		if match := countedEmpties().FindStringSubmatch(strings.Join(r.cells, " ")); match != nil && numbered <= 1 {
 			count, _ := strconv.Atoi(match[1] + match[2])
 			rows = append(rows, slices.Repeat([]row{{at: r.at, cells: []string{"-"}}}, count)...)
 			notes = append(notes, d.src.notef(r.at, "read as a count of empty tubes"))
@@ -39,7 +38,7 @@ func (d *draft) asSpoken(l layout) []layout {
 		}
 		r.cells = slices.Clone(r.cells)
 		for i := 0; i+1 < len(r.cells); i++ {
-			if shade.MatchString(r.cells[i]) && !isPadding(r.cells[i+1]) {
+			if shade().MatchString(r.cells[i]) && !isPadding(r.cells[i+1]) {
 				joined = r.cells[i] + " " + r.cells[i+1]
 				r.cells = slices.Replace(r.cells, i, i+2, joined)
 			}

@@ -2,7 +2,6 @@ package puzzlefile
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,13 +17,13 @@ const (
 )
 
 var (
-	levelTitle = regexp.MustCompile(`(?i)^(?:(?:level|lvl|stage|puzzle|map|niveau|nivel|nível|livello|уровень|关卡|レベル)\s*\d+(?:\s*[-–—:(,.].*)?|level|第.{1,8}[关關])$`)
-	bareRule   = regexp.MustCompile(`(?i)^\s*(capacity|par|pour|goal)[\s,;]+(\w+)[\s,;]*$`)
-	ornament   = regexp.MustCompile(`^(?:={3,}|(?i:"?sep=.?"?)|(?:from \S+ )?import .*)$`)
+	levelTitle = pattern(`(?i)^(?:(?:level|lvl|stage|puzzle|map|niveau|nivel|nível|livello|уровень|关卡|レベル)\s*\d+(?:\s*[-–—:(,.].*)?|level|第.{1,8}[关關])$`)
+	bareRule   = pattern(`(?i)^\s*(capacity|par|pour|goal)[\s,;]+(\w+)[\s,;]*$`)
+	ornament   = pattern(`^(?:={3,}|(?i:"?sep=.?"?)|(?:from \S+ )?import .*)$`)
 	// A spreadsheet's error value would pass for a comment, and hide the rest of its row.
-	sheetError  = regexp.MustCompile(`^#(?:N/A\b|NV\b|NAME\?|[A-Z]{3,6}(?:/0)?!|#{2,}[,;\t])`)
-	tubesAcross = regexp.MustCompile(`(?i)^(?:(?:tube|bottle|vial|flask|stack)[ _]?\d+(?:["\s,;|]+|$)){2,}$`)
-	tableRule   = regexp.MustCompile(`^\|?(?:\s*:?-{3,}:?\s*\|)+(?:\s*:?-{3,}:?)?$`)
+	sheetError  = pattern(`^#(?:N/A\b|NV\b|NAME\?|[A-Z]{3,6}(?:/0)?!|#{2,}[,;\t])`)
+	tubesAcross = pattern(`(?i)^(?:(?:tube|bottle|vial|flask|stack)[ _]?\d+(?:["\s,;|]+|$)){2,}$`)
+	tableRule   = pattern(`^\|?(?:\s*:?-{3,}:?\s*\|)+(?:\s*:?-{3,}:?)?$`)
 )
 
 // A textReader writes lines down as drafts. A title such as "Level 2" starts a new one.
@@ -75,22 +74,22 @@ func (t *textReader) readLine(at int) (end int, err error) {
 	switch {
 	case strings.TrimSpace(line) == "":
 		return end, nil
-	case short && ornament.MatchString(strings.TrimSpace(line)):
+	case short && ornament().MatchString(strings.TrimSpace(line)):
 		return end, nil
-	case len(t.rows) == 1 && tableRule.MatchString(bare):
+	case len(t.rows) == 1 && tableRule().MatchString(bare):
 		t.rows, t.spaced = nil, nil
 		return end, nil
-	case t.rows == nil && tubesAcross.MatchString(strings.Trim(bare, "| ")):
+	case t.rows == nil && tubesAcross().MatchString(strings.Trim(bare, "| ")):
 		t.fail(t.src.errorf(at, "the tubes are in columns; write a tube a line, bottom first"))
 		return end, nil
-	case short && levelTitle.MatchString(bare):
+	case short && levelTitle().MatchString(bare):
 		t.startLevel(at, strings.TrimRight(bare, ":."))
 		return end, nil
 	case short && t.rows == nil && (ownKey(bare) == "heights" || ownKey(bare) == "tubes"):
 		t.imply(bare)
 		return end, nil
-	case short && bareRule.MatchString(line):
-		match := bareRule.FindStringSubmatchIndex(line)
+	case short && bareRule().MatchString(line):
+		match := bareRule().FindStringSubmatchIndex(line)
 		t.set(line[match[2]:match[3]], value{t.src, at + match[4], at + match[5]})
 		return end, nil
 	}
@@ -119,7 +118,7 @@ func (t *textReader) cutComment(at int, line string) string {
 				i += length - 1
 			}
 		case (c == '#' || c == '/') && startsComment(line[i:]):
-			if value := sheetError.FindString(line[i:]); value != "" {
+			if value := sheetError().FindString(line[i:]); value != "" {
 				t.fail(t.src.errorf(at, "%.20q is a spreadsheet's error value", value))
 			}
 			if n := hexDigits(line[i+1:]); c == '#' && n >= 3 && len(t.notes) < maxUnknownKeys {

@@ -3,7 +3,6 @@ package puzzlefile
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-var qualified = regexp.MustCompile(`^([A-Za-z_]\w*(?:\.|::))[A-Za-z_]\w*$`)
+var qualified = pattern(`^([A-Za-z_]\w*(?:\.|::))[A-Za-z_]\w*$`)
 
 // units returns the rows that are tubes, with one place in each cell.
 func (d *draft) units(l layout) (rows []row, notes []string, err error) {
@@ -82,7 +81,7 @@ func dropQualifier(rows []row) {
 			if isPadding(cell) {
 				continue
 			}
-			match := qualified.FindStringSubmatch(cell)
+			match := qualified().FindStringSubmatch(cell)
 			if match == nil || cmp.Or(qualifier, match[1]) != match[1] {
 				return
 			}
