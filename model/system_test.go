@@ -20,7 +20,7 @@ func TestActions(t *testing.T) {
 	for plan, want := range map[string]string{
 		"swap finish":               "", // effects read the old state
 		"swap divide double finish": "",
-		"swap":                      "the goal is not reached after 1 moves",
+		"swap":                      "the goal is not reached",
 		"finish":                    "move 1 (finish) is not allowed",
 		"double":                    "move 1 (double) is not allowed", // y would leave its range
 		"divide":                    "move 1 (divide) is not allowed", // the effect is undefined

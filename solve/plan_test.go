@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/solve"
 )
@@ -65,7 +66,7 @@ func (m maze) walks(room, k int) bool {
 
 func TestPlanQuestionsMatchBruteForce(t *testing.T) {
 	either := func(yes bool, a, b solve.Status) solve.Status { return map[bool]solve.Status{true: a, false: b}[yes] }
-	for seed := range uint64(120) {
+	for seed := range uint64(testsize.Rounds(120)) {
 		m := newMaze(rand.New(rand.NewPCG(seed, 2)))
 		s, option, shortest := m.system(), []solve.Option{nil, solve.WithoutPresolve()}[seed%2], -1
 		for k := range rooms {

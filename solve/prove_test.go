@@ -13,6 +13,7 @@ import (
 	"github.com/decant/decant/backends/builtin"
 	"github.com/decant/decant/internal/bridge"
 	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/puzzles/jugs"
 	"github.com/decant/decant/puzzles/watersort"
@@ -38,7 +39,7 @@ func proveAgrees[M comparable](t *testing.T, s *model.System[M], graph *puzzlete
 
 func TestProveAgreesWithBruteForce(t *testing.T) {
 	random, verdicts := rand.New(rand.NewPCG(5, 5)), map[solve.Status]int{}
-	for range 30 {
+	for range testsize.Rounds(30) {
 		level, amounts, own := puzzletest.Sort(random), puzzletest.Jugs(random), puzzletest.System(random)
 		tubes, _ := level.Sort.System(t.Context())
 		verdicts[proveAgrees(t, tubes, puzzletest.Explore(level))]++

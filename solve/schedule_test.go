@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/solve"
 )
@@ -32,7 +33,7 @@ func shortestSchedule(jobs [][]operation, jobFree, machineFree []int) int {
 // A generous horizon makes the optimiser stride, and load the model again as the domains shrink.
 func TestJobShopsWithGenerousHorizons(t *testing.T) {
 	const size = 3
-	for seed := range uint64(12) {
+	for seed := range uint64(testsize.Rounds(12)) {
 		random, m := rand.New(rand.NewPCG(seed, 0)), model.New()
 		horizon := []int{1000, 20_000, 1_000_000}[seed%3]
 		jobs, machines := make([][]operation, size), make([][]model.Task, size)

@@ -13,6 +13,7 @@ import (
 	"github.com/decant/decant/internal/bridge"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/modeltest"
+	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/solve"
 )
@@ -20,7 +21,7 @@ import (
 // eachRandomModel calls test on models with a few constraints, with and without presolve.
 func eachRandomModel(t *testing.T, test func(gen *modeltest.Generator, m *ir.Model, option solve.Option) error) {
 	t.Helper()
-	for seed := range uint64(600) {
+	for seed := range uint64(testsize.Rounds(600)) {
 		gen := modeltest.New(seed/2, modeltest.Options{Globals: seed%8 < 2})
 		m := &ir.Model{Graph: gen.Graph, Constraints: []ir.Ref{gen.Bool(2)}}
 		if err := test(gen, m, []solve.Option{nil, solve.WithoutPresolve()}[seed%2]); err != nil {
@@ -112,7 +113,7 @@ func TestExplanationsAreMinimal(t *testing.T) {
 		}
 		return nil
 	})
-	if blamedSeveral < 20 {
+	if blamedSeveral < testsize.Rounds(20) {
 		t.Errorf("only %d conflicts had several constraints", blamedSeveral)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/modeltest"
+	"github.com/decant/decant/internal/testsize"
 )
 
 // uses are the ways in which a Boolean can reach the encoder. Variable 0 is a Boolean.
@@ -51,7 +52,7 @@ func TestOperators(t *testing.T) {
 			if op.IsGlobal() {
 				rounds = 1
 			}
-			for range rounds * *effort {
+			for range testsize.Rounds(rounds) * *effort {
 				for _, use := range uses {
 					g, r := undecided(&seed, func(gen *modeltest.Generator) ir.Ref {
 						switch r := gen.Apply(op, 0); {
@@ -73,7 +74,7 @@ func TestOperators(t *testing.T) {
 }
 
 func TestNestedExpressionsInBatches(t *testing.T) {
-	for seed := range uint64(300 * *effort) {
+	for seed := range uint64(testsize.Rounds(300) * *effort) {
 		enc := encodings[seed%uint64(len(encodings))]
 		gen := modeltest.New(seed, modeltest.Options{Wide: seed%4 == 1, Globals: seed%4 == 0})
 		h, label := newHarness(t, gen.Graph, enc), fmt.Sprintf("seed %d, %s", seed, enc.name)
@@ -93,7 +94,7 @@ func TestNestedExpressionsInBatches(t *testing.T) {
 
 // Domains of many sizes meet the real limits between encodings, but leave room only for spot checks.
 func TestWidenedDomains(t *testing.T) {
-	for seed := range uint64(60 * *effort) {
+	for seed := range uint64(testsize.Rounds(60) * *effort) {
 		gen, g := modeltest.New(seed, modeltest.Options{}), ir.NewGraph()
 		random, narrow := rand.New(rand.NewPCG(seed, 3)), gen.Graph
 		for i := range narrow.NumVars() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/modeltest"
+	"github.com/decant/decant/internal/testsize"
 )
 
 func newBools(g *ir.Graph, n int) []ir.Ref {
@@ -55,7 +56,7 @@ func TestEveryBoundOnOneSum(t *testing.T) {
 }
 
 func TestLongSums(t *testing.T) {
-	for seed := range uint64(12 * *effort) {
+	for seed := range uint64(testsize.Rounds(12) * *effort) {
 		random, g := rand.New(rand.NewPCG(seed, 2)), ir.NewGraph()
 		terms, weights := newBools(g, 14), make([]int, 17)
 		for range 3 {

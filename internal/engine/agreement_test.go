@@ -8,6 +8,7 @@ import (
 
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/solve"
 )
@@ -103,7 +104,7 @@ func TestEnginesAgree(t *testing.T) {
 	for name, generate := range map[string]func(*rand.Rand) puzzle.Puzzle{"watersort": puzzletest.Sort, "jugs": puzzletest.Jugs} {
 		t.Run(name, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(7, 8))
-			for range 60 {
+			for range testsize.Rounds(60) {
 				p := generate(random)
 				graph := puzzletest.Explore(p)
 				near := func() *int { return new(max(graph.Distance[0]+random.IntN(4)-1, random.IntN(4))) }

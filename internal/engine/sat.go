@@ -14,7 +14,9 @@ import (
 func runSAT(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzle.Result, error) {
 	switch {
 	case p.Sort != nil:
-		rules := func(ctx context.Context) (*model.System[watersort.Move], error) { return sortRules(ctx, *p.Sort, o.MaxMemory) }
+		rules := func(ctx context.Context) (*model.System[watersort.Move], error) {
+			return sortRules(ctx, *p.Sort, o.MaxMemory)
+		}
 		return planBySAT(ctx, rules, puzzle.SortMove, q, o)
 	case p.Jugs != nil:
 		return planBySAT(ctx, p.Jugs.System, puzzle.JugMove, q, o)

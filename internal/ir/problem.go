@@ -2,6 +2,7 @@ package ir
 
 import (
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -113,7 +114,7 @@ func (s *System) Replay(plan []int) (idle int, err error) {
 		}
 	}
 	if !e.Holds(s.Goal) {
-		return idle, fmt.Errorf("the goal is not reached after %d moves", len(plan))
+		return idle, errors.New("the goal is not reached")
 	}
 	return idle, nil
 }

@@ -112,7 +112,7 @@ func explainRegion(region reference.Region) string {
 	case region.Inside && count > 1:
 		return fmt.Sprintf("every position that can be reached is of one of %d kinds, and no position of those kinds meets the goal", count)
 	case region.Inside, count == 1:
-		return "a condition on the amounts" + closed
+		return "a condition on the state" + closed
 	default:
 		return fmt.Sprintf("a condition of %d clauses", count) + closed
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/puzzletest"
 	"github.com/decant/decant/internal/search"
+	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/internal/tuned"
 	"github.com/decant/decant/internal/unroll"
 	"github.com/decant/decant/puzzles/watersort"
@@ -93,7 +94,7 @@ func TestRelaxationKeepsToTheMemoryBudget(t *testing.T) {
 func TestRelaxationAgainstSearch(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 6))
 	refuted := 0
-	for i := range 100 * *scale {
+	for i := range testsize.Rounds(100) * *scale {
 		level := *puzzletest.Sort(random).Sort
 		switch i % 4 {
 		case 0:

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/puzzles/watersort"
 )
 
@@ -59,7 +60,7 @@ func odd(random *rand.Rand) watersort.Puzzle {
 
 func TestOddLevelsAgainstSearch(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 10))
-	for tested := 0; tested < 15**scale; {
+	for tested := 0; tested < testsize.Rounds(15)**scale; {
 		level := odd(random)
 		optimum := optimumOf(t, level)
 		if optimum <= countingBound(level) && random.IntN(20) != 0 {

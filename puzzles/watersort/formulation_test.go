@@ -10,6 +10,7 @@ import (
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/puzzletest"
 	"github.com/decant/decant/internal/search"
+	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/internal/tuned"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/puzzles/watersort"
@@ -80,7 +81,7 @@ func checkAround(t *testing.T, level watersort.Puzzle, statements []statement, o
 
 func TestEveryStatementAgainstBruteForce(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 2))
-	for range 20 * *scale {
+	for range testsize.Rounds(20) * *scale {
 		p := puzzletest.Sort(random)
 		statements := append(formulations(t, *p.Sort), statement{"rules", p.Sort.RulesAlone()})
 		checkAround(t, *p.Sort, statements, puzzletest.Explore(p).Distance[0])
@@ -89,7 +90,7 @@ func TestEveryStatementAgainstBruteForce(t *testing.T) {
 
 func TestExactLengths(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 3))
-	for range 10 * *scale {
+	for range testsize.Rounds(10) * *scale {
 		p := puzzletest.Sort(random)
 		graph := puzzletest.Explore(p)
 		for k := max(0, graph.Distance[0]-1); k <= graph.Distance[0]+2; k++ {
@@ -163,7 +164,7 @@ func optimumOf(t *testing.T, level watersort.Puzzle) int {
 // TestFormulationAgainstSearch looks hardest at levels whose plans waste moves, where a lost plan would show.
 func TestFormulationAgainstSearch(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 4))
-	for tested := 0; tested < 10**scale; {
+	for tested := 0; tested < testsize.Rounds(10)**scale; {
 		level := tight(random)
 		optimum := optimumOf(t, level)
 		if optimum > countingBound(level) || random.IntN(8) == 0 {
@@ -176,7 +177,7 @@ func TestFormulationAgainstSearch(t *testing.T) {
 // TestRoutesLoseNoShortestPlan asks only the question that a wrong dominance rule would fail, so it can try more levels.
 func TestRoutesLoseNoShortestPlan(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 7))
-	for tested := 0; tested < 120**scale; {
+	for tested := 0; tested < testsize.Rounds(120)**scale; {
 		level := shuffled(random, 3+random.IntN(4), 3+random.IntN(2), 1)
 		level.Pour, level.Goal = watersort.PourRule(random.IntN(3)), watersort.Goal(random.IntN(3))
 		if optimum := optimumOf(t, level); optimum > countingBound(level) {
@@ -189,7 +190,7 @@ func TestRoutesLoseNoShortestPlan(t *testing.T) {
 // TestFormulationWhereSplitsMatter keeps the rare levels that a pour of part of a run makes shorter, or solvable.
 func TestFormulationWhereSplitsMatter(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 5))
-	for tested := 0; tested < 2**scale; {
+	for tested := 0; tested < testsize.Rounds(2)**scale; {
 		level := tight(random)
 		if level.Capacity < 4 {
 			continue

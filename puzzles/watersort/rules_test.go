@@ -8,6 +8,7 @@ import (
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/internal/tuned"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/puzzles/watersort"
@@ -25,7 +26,7 @@ func systemOf(t testing.TB, level watersort.Puzzle) *model.System[watersort.Move
 // TestRulesFollowThePlainRules walks at random, and compares every guard, the goal and the bound at each position.
 func TestRulesFollowThePlainRules(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 1))
-	for range 300 * *scale {
+	for range testsize.Rounds(300) * *scale {
 		p := puzzletest.Sort(random)
 		s := innerOf(t, systemOf(t, *p.Sort))
 		position, state, states := p.Start(), s.Start, map[string]string{}

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"hash"
@@ -10,6 +11,7 @@ import (
 	"github.com/decant/decant/internal/bridge"
 	"github.com/decant/decant/internal/check/rules"
 	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/puzzlefile"
 	"github.com/decant/decant/model"
 )
 
@@ -99,4 +101,36 @@ func TestVersion1PinsTheBuildersForSystems(t *testing.T) {
 	if got := fmt.Sprintf("%.8x", h.Sum(nil)); got != "7a4a70c05157d38d" {
 		t.Errorf("got %s", got)
 	}
+}
+
+// A program may certify the system that package jugs or watersort gives it, so how they state their rules is pinned too.
+// Their formulation and relaxation are not.
+func TestVersion1PinsThePuzzlesSystems(t *testing.T) {
+	h := sha256.New()
+	for _, file := range []string{"jugs", "rules", "classic"} {
+		levels, err := puzzlefile.Load("../../../testdata/"+file+".jsonl", nil, puzzlefile.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, level := range levels {
+			if p := level.Puzzle; p.Sort != nil {
+				describe(h, stated(t, p.Sort.System))
+			} else {
+				describe(h, stated(t, p.Jugs.System))
+			}
+		}
+	}
+	if got := fmt.Sprintf("%.8x", h.Sum(nil)); got != "f3d9a9d715eda95b" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func stated[M comparable](t *testing.T, state func(context.Context) (*model.System[M], error)) *ir.System {
+	t.Helper()
+	system, err := state(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, _ := bridge.System(system)
+	return s
 }

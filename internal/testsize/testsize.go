@@ -1,0 +1,12 @@
+// Package testsize scales property tests.
+package testsize
+
+import "testing"
+
+// Rounds returns how many of n random cases to try: a fifth under -short, which goes with the slow race detector.
+func Rounds(n int) int {
+	if testing.Short() {
+		return (n + 4) / 5
+	}
+	return n
+}
