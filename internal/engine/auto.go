@@ -22,6 +22,8 @@ const (
 	largeCells    = 50_000
 	// hopelessTubes is where stating the rules, which takes an action for each pair of tubes, is not worth starting.
 	hopelessTubes = 64
+	// hopelessUnits is where merely building the formula for one length takes seconds.
+	hopelessUnits = 256
 )
 
 // An auto is one run of the engine auto. While both engines run, the SAT engine holds half of the memory budget.
@@ -39,7 +41,7 @@ func runAuto(ctx context.Context, p puzzle.Puzzle, q Question, o Options) (puzzl
 	r := newRace(q, o.Progress)
 	a := &auto{puzzle: p, question: q, options: o, memory: search.NewMemory(o.MaxMemory), race: r}
 	switch {
-	case p.Sort != nil && len(p.Sort.Tubes) > hopelessTubes:
+	case p.Sort != nil && (len(p.Sort.Tubes) > hopelessTubes || len(slices.Concat(p.Sort.Tubes...)) > hopelessUnits):
 		r.run(ctx, a.search, nil, 0)
 	case o.QuickestFirst || formulaIsLarge(p, q):
 		r.run(ctx, a.search, a.sat, headStart)
