@@ -134,9 +134,19 @@ func (p *Process) Feed(write func(io.WriteCloser) error) {
 	p.feeding.Go(func() {
 		defer p.feedTurn.Unlock()
 		if p.feedErr == nil {
-			p.feedErr = write(p.stdin)
+			p.feedErr = write(input{p.stdin})
 		}
 	})
+}
+
+// input is the child's standard input. It is closed when the child exits, which may be before its writer does so.
+type input struct{ io.WriteCloser }
+
+func (in input) Close() error {
+	if err := in.WriteCloser.Close(); !errors.Is(err, os.ErrClosed) {
+		return err
+	}
+	return nil
 }
 
 // Read reads the child's standard output. It returns [ErrFlood] once the allowance is spent.

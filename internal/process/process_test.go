@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,7 @@ import (
 
 // roles are the children that tests start. Tests for one system add their own.
 var roles = map[string]func(args []string){
+	"exit": func([]string) {},
 	"sleep": func([]string) {
 		fmt.Println(os.Getpid())
 		time.Sleep(time.Hour)
@@ -48,6 +50,16 @@ func start(t *testing.T, command Command) (*Process, string) {
 	t.Cleanup(child.Close)
 	line, _ := bufio.NewReader(child).ReadString('\n')
 	return child, strings.TrimSpace(line)
+}
+
+func TestChildThatExitsBeforeItsInputIsClosedHasConsumedIt(t *testing.T) {
+	child, _ := start(t, Command{Args: tooltest.Fake("exit")})
+	if _, err := child.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	if child.Feed(io.WriteCloser.Close); !child.Consumed() {
+		t.Error("no input was left, but it counts as unread")
+	}
 }
 
 func TestCancellationKeepsLastWords(t *testing.T) {
