@@ -44,11 +44,13 @@ func (a *app) ask(f *askFlags, args []string, p puzzle.Puzzle, q engine.Question
 	}
 	ctx, stop := f.run.start()
 	defer stop()
+	early := startCertifying(ctx, f.certificate, p, q, options)
+	defer early.cancel()
 	result, err := a.answer(ctx, p, q, options)
 	if err != nil {
 		return result, err
 	}
-	late := a.certify(ctx, f.certificate, p, q, options, &result)
+	late := a.certify(ctx, early, f.certificate, p, q, options, &result)
 	if _, failed := errors.AsType[failure](late); failed {
 		return result, late
 	}

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"io"
+	"sync/atomic"
+	"time"
 
 	"github.com/decant/decant/internal/atomicfile"
 	"github.com/decant/decant/internal/budget"
@@ -13,9 +15,53 @@ import (
 	"github.com/decant/decant/internal/puzzle"
 )
 
+// A headStart is evidence of unsolvability that is sought while the engine is still at work. For a large unsolvable
+// level the two take about as long, so side by side they take half the time.
+type headStart struct {
+	cancel      context.CancelFunc
+	done        chan struct{}
+	begun       atomic.Bool
+	certificate certify.Certificate // has no Bytes unless it was found
+}
+
+// startCertifying begins a head start where one can pay: a search, on water sort, that does not answer at once.
+func startCertifying(ctx context.Context, path string, p puzzle.Puzzle, q engine.Question, o engine.Options) *headStart {
+	const delay, memoryShare = 100 * time.Millisecond, 8
+	ctx, cancel := context.WithCancel(ctx)
+	h := &headStart{cancel: cancel, done: make(chan struct{})}
+	go func() {
+		defer close(h.done)
+		if path == "" || p.Sort == nil || q.Steps != nil || o.Engine == engine.SAT {
+			return
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(delay):
+			h.begun.Store(true)
+			// A failure says nothing: the level may have a plan. If it has none, certify tries in earnest.
+			h.certificate, _ = certify.Make(ctx, certify.Request{
+				Subject: subject.Of(p), Claim: check.Claim{Status: check.Unsolvable},
+				Only: check.BorderStates, MaxMemory: max(o.MaxMemory/memoryShare, 1),
+			})
+		}
+	}()
+	return h
+}
+
+// finish returns the certificate for a request, from the head start if that serves.
+func (h *headStart) finish(ctx context.Context, request certify.Request) (certify.Certificate, error) {
+	if request.Claim.Status != check.Unsolvable || !h.begun.Load() {
+		h.cancel()
+	}
+	if <-h.done; request.Claim.Status == check.Unsolvable && h.certificate.Bytes != nil {
+		return h.certificate, nil
+	}
+	return certify.Make(ctx, request)
+}
+
 // certify writes the certificate that was asked for, and names it in the result.
 // If a budget runs out or the file cannot be written, the answer still stands: it says so, and its error is an [exitCode].
-func (a *app) certify(ctx context.Context, path string, p puzzle.Puzzle, q engine.Question, o engine.Options, result *puzzle.Result) error {
+func (a *app) certify(ctx context.Context, early *headStart, path string, p puzzle.Puzzle, q engine.Question, o engine.Options, result *puzzle.Result) error {
 	if path == "" {
 		return nil
 	}
@@ -33,7 +79,7 @@ func (a *app) certify(ctx context.Context, path string, p puzzle.Puzzle, q engin
 		request.Claim.Steps = *q.Steps
 	}
 	status := a.startStatus("writing the certificate")
-	certificate, err := certify.Make(ctx, request)
+	certificate, err := early.finish(ctx, request)
 	status.stop()
 	if reason, spent := budget.SpentIn(ctx, err); spent {
 		a.note("no certificate was written: %s", reason)
