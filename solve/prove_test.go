@@ -49,7 +49,7 @@ func TestProveAgreesWithBruteForce(t *testing.T) {
 		graph, _ := puzzletest.ExploreSystem(inner)
 		verdicts[proveAgrees(t, own, graph)]++
 	}
-	if min(verdicts[solve.Solved], verdicts[solve.Unsolvable]) < 20 {
+	if min(verdicts[solve.Solved], verdicts[solve.Unsolvable]) < testsize.Rounds(20) {
 		t.Errorf("verdicts: %v", verdicts)
 	}
 }
@@ -79,6 +79,7 @@ func TestDeepeningEndsWithoutAPlan(t *testing.T) {
 }
 
 func TestProveFallsBackOnTheExactRules(t *testing.T) {
+	testsize.Long(t)
 	level := watersort.Puzzle{Capacity: 6, Pour: watersort.Whole}
 	for _, tube := range []string{"accabc", "aababc", "abcbbc", ""} {
 		level.Tubes = append(level.Tubes, strings.Split(tube, ""))

@@ -46,13 +46,14 @@ func undecided(seed *uint64, next func(*modeltest.Generator) ir.Ref) (*ir.Graph,
 }
 
 func TestOperators(t *testing.T) {
+	testsize.Long(t)
 	for _, op := range slices.Concat(modeltest.IntOps, modeltest.BoolOps, modeltest.GlobalOps) {
 		t.Run(modeltest.OpName(op), func(t *testing.T) {
 			seed, rounds := uint64(op)<<32, 8
 			if op.IsGlobal() {
 				rounds = 1
 			}
-			for range testsize.Rounds(rounds) * *effort {
+			for range rounds * *effort {
 				for _, use := range uses {
 					g, r := undecided(&seed, func(gen *modeltest.Generator) ir.Ref {
 						switch r := gen.Apply(op, 0); {

@@ -10,3 +10,11 @@ func Rounds(n int) int {
 	}
 	return n
 }
+
+// Long skips, under -short, a test that is long and cannot be scaled.
+func Long(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too long for -short")
+	}
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/modeltest"
 	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/model"
 )
 
@@ -39,6 +40,7 @@ func satisfiable(t *testing.T, solver *cdcl.Solver, assumptions ...lit) bool {
 
 // Under each assignment the gates of an operator can be satisfied, and only with the evaluator's value.
 func TestOperators(t *testing.T) {
+	testsize.Long(t)
 	for _, op := range slices.Concat(modeltest.IntOps, modeltest.BoolOps, modeltest.GlobalOps) {
 		for seed := range uint64(12) {
 			gen := modeltest.New(seed<<8|uint64(op), modeltest.Options{Wide: seed%6 == 0})
