@@ -67,7 +67,7 @@ func (b bench) exported() error {
 	var t table
 	defer t.print()
 	return b.eachHorizon(levels, func(file, k string, satisfiable bool) error {
-		cnf, err := output(nil, b.path("decant"), "export", file, "--steps", k, "--format", "dimacs")
+		cnf, err := output(b.path("decant"), "export", file, "--steps", k, "--format", "dimacs")
 		if err != nil {
 			return err
 		}

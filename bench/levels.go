@@ -77,7 +77,7 @@ func (b bench) eachHorizon(levels []level, visit func(file, k string, satisfiabl
 		if err := os.WriteFile(file, l.text, 0o600); err != nil {
 			return err
 		}
-		out, err := output(nil, "python3", "bench/baseline.py", file)
+		out, err := output("python3", "bench/baseline.py", file)
 		if err != nil {
 			return err
 		}
@@ -104,7 +104,7 @@ func (b bench) game() error {
 	}
 	defer t.print()
 	return b.eachHorizon(levels, func(file, k string, satisfiable bool) error {
-		cnf, err := output(nil, "python3", "bench/baseline.py", file, k)
+		cnf, err := output("python3", "bench/baseline.py", file, k)
 		if err != nil {
 			return err
 		}

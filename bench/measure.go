@@ -58,8 +58,8 @@ func run(stdin []byte, command ...string) (process, error) {
 }
 
 // output runs a program that is not being measured.
-func output(stdin []byte, command ...string) ([]byte, error) {
-	p, err := run(stdin, command...)
+func output(command ...string) ([]byte, error) {
+	p, err := run(nil, command...)
 	if err == nil && p.exit != 0 {
 		err = fmt.Errorf("%s: exit %d: %s", strings.Join(command, " "), p.exit, p.stderr)
 	}

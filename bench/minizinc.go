@@ -75,7 +75,7 @@ func (b bench) miniZinc() error {
 	if err != nil {
 		return err
 	}
-	if _, err := output(nil, b.path("decant"), "minizinc", "install", "--dir", b.path("solvers")); err != nil {
+	if _, err := output(b.path("decant"), "minizinc", "install", "--dir", b.path("solvers")); err != nil {
 		return err
 	}
 	if err := os.Setenv("MZN_SOLVER_PATH", b.path("solvers")); err != nil {
