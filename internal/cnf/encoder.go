@@ -127,20 +127,9 @@ func (e *Encoder) Literals(ctx context.Context, g *ir.Graph, terms []ir.Ref) ([]
 	return lits, err
 }
 
-// An abort unwinds the encoder to run.
-type abort struct{ err error }
-
 func (e *Encoder) run(ctx context.Context, g *ir.Graph, batch func()) (err error) {
-	defer func() {
-		e.ctx = nil
-		switch r := recover().(type) {
-		case nil:
-		case abort:
-			err = r.err
-		default:
-			panic(r)
-		}
-	}()
+	defer budget.Catch(&err)
+	defer func() { e.ctx = nil }()
 	if g != nil {
 		if err := g.Err(); err != nil {
 			return err
@@ -167,10 +156,10 @@ func (e *Encoder) poll() {
 // check aborts if the call must end, or if so many more bytes would not fit.
 func (e *Encoder) check(more int64) {
 	if err := e.g.Err(); err != nil {
-		panic(abort{err})
+		budget.Abort(err)
 	}
 	if err := e.ctx.Err(); err != nil {
-		panic(abort{err})
+		budget.Abort(err)
 	}
 	used := e.variables*bytesPerVariable + e.clauses*bytesPerClause + e.literals*bytesPerLiteral + int64(e.g.Len())*bytesPerNode
 	if limit := e.opts.MaxMemory; limit > 0 && used+more > limit {
@@ -178,7 +167,7 @@ func (e *Encoder) check(more int64) {
 		if more > 0 {
 			err.Need = used + more
 		}
-		panic(abort{err})
+		budget.Abort(err)
 	}
 }
 

@@ -248,7 +248,7 @@ func (e *Encoder) lower(r ir.Ref) ir.Ref {
 	lowered, known := e.lowered[r]
 	if !known {
 		if limit := e.opts.MaxMemory; limit > 0 && !lower.Fits(e.g, r, limit, e.poll) {
-			panic(abort{&budget.MemoryError{What: "the unrolled automaton", Limit: limit}})
+			budget.Abort(&budget.MemoryError{What: "the unrolled automaton", Limit: limit})
 		}
 		e.g.Watch(e.poll)
 		defer e.g.Watch(nil)
