@@ -8,8 +8,13 @@ package backends
 import (
 	"context"
 
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/model"
 )
+
+// ErrMemory is wrapped by the error of a call that stopped to stay within [Config].MaxMemory.
+// Package solve takes that as giving up, and any other error but the context's as a failure.
+var ErrMemory = budget.ErrMemory
 
 // A Status is the verdict of one check.
 type Status int

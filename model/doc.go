@@ -16,7 +16,7 @@
 //
 // Nothing here panics. An expression that could pass ±2^61, or that mixes the variables of two models,
 // carries an error. The Model or System that it is added to reports the first one from its Err method,
-// and so does every function that solves it. Copying a Model or System by value is an error too.
+// with the line of that call, and so does every function that solves it. Copying a Model or System by value is an error too.
 //
 // Expressions are walked recursively, so nesting them millions deep overflows the stack. Pass a long list
 // to [And], [Or] or [Sum] in one call.

@@ -47,6 +47,23 @@ func ExampleSystem() {
 	// Output: optimal ["double" "add one" "double" "double" "double" "add one" "double" "double"]
 }
 
+func ExampleSystem_States() {
+	s := model.NewSystem[string]()
+	n := s.Int("n", 0, 10, 3)
+	s.Action("double", model.True(), n.Set(n.Add(n)))
+	s.Goal(n.In(6))
+
+	states, err := s.States([]string{"double", "double"})
+	for _, state := range states {
+		fmt.Println(state.Int(n))
+	}
+	fmt.Println(err)
+	// Output:
+	// 3
+	// 6
+	// move 2 (double) is not allowed
+}
+
 func ExampleSolution_String() {
 	m := model.New()
 	x, odd := m.Int("x", 0, 9), m.Bool("odd")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/decant/decant/internal/ir"
 )
@@ -52,20 +51,6 @@ func (s *System[M]) Formulate(f Formulation[M]) {
 	inner.Formulation = &ir.Formulation{LowerBound: f.LowerBound, Size: f.Size, Within: within}
 }
 
-func actionsOf[M comparable](s *ir.System, moves []M) ([]int, error) {
-	plan := make([]int, len(moves))
-	for i, move := range moves {
-		known := isComparable(move)
-		if known {
-			plan[i], known = s.ActionOf[move]
-		}
-		if !known {
-			return nil, fmt.Errorf("move %d (%v) belongs to no action", i+1, move)
-		}
-	}
-	return plan, nil
-}
-
 // Relax gives provers an easier problem. Build adds constraints to an empty model, and promises that they have
 // a solution if the system has a plan of any length. If they have none, reason says why there is no plan.
 // Build may run on another goroutine, beside other work on the system, so it must build only on that model.
@@ -93,17 +78,3 @@ type metered struct {
 }
 
 func (c metered) Err() error { return cmp.Or(c.Context.Err(), c.fits(c.graph)) }
-
-// Replay plays moves from the start. Its error names the first move that is not allowed,
-// or says that the goal is not reached.
-func (s *System[M]) Replay(moves []M) error {
-	if err := s.Err(); err != nil {
-		return err
-	}
-	inner, _ := s.open()
-	plan, err := actionsOf(inner, moves)
-	if err == nil {
-		_, err = inner.Replay(plan)
-	}
-	return err
-}

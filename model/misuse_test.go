@@ -1,6 +1,8 @@
 package model_test
 
 import (
+	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -45,6 +47,18 @@ func TestCopiedSystemIsRefusedAndSparesTheOriginal(t *testing.T) {
 	}
 	if plan, err := solve.Shortest(t.Context(), s); err != nil || len(plan.Moves) != 1 {
 		t.Errorf("the original has the plan %v, with the error %v", plan.Moves, err)
+	}
+}
+
+func TestMisuseNamesItsLine(t *testing.T) {
+	m, s := model.New(), model.NewSystem[int]()
+	_, _, line, _ := runtime.Caller(0)
+	m.Ints("x", -1, 0, 1)
+	s.Goal(m.Bool("p"))
+	for i, err := range []error{m.Err(), s.Err()} {
+		if want := fmt.Sprintf("misuse_test.go:%d: ", line+1+i); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("the error is %v, want one at %s", err, want)
+		}
 	}
 }
 

@@ -3,6 +3,9 @@ package model
 import (
 	"errors"
 	"fmt"
+	"path"
+	"runtime"
+	"strings"
 
 	"github.com/decant/decant/internal/ir"
 )
@@ -37,8 +40,22 @@ func (m *Model) Err() error {
 // keepFirst stores err, with the place where it arose, unless there is an earlier one.
 func keepFirst(first *error, err error, place string, args ...any) {
 	if err != nil && *first == nil {
-		*first = fmt.Errorf("%s: %w", fmt.Sprintf(place, args...), err)
+		*first = fmt.Errorf("%s%s: %w", callSite(), fmt.Sprintf(place, args...), err)
 	}
+}
+
+// callSite returns "file:line: " for the call into this package. The error is read long after that call.
+func callSite() string {
+	var callers [16]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers[:])])
+	own, more := frames.Next()
+	for more {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); !strings.HasPrefix(frame.Function, strings.TrimSuffix(own.Function, "callSite")) {
+			return fmt.Sprintf("%s:%d: ", path.Base(frame.File), frame.Line)
+		}
+	}
+	return ""
 }
 
 // Int adds a variable that ranges from lo to hi, both included. If lo > hi, the model has no solution.
@@ -50,6 +67,9 @@ func (m *Model) IntOf(name string, values ...int) Int { return m.newInt(name, ir
 
 // Ints adds n variables that range from lo to hi, named name[0], name[1] and so on.
 func (m *Model) Ints(name string, n, lo, hi int) []Int {
+	if n < 0 {
+		keepFirst(&m.open().Err, fmt.Errorf("there cannot be %d", n), "variables %q", name)
+	}
 	var xs []Int
 	for i := range n {
 		xs = append(xs, m.Int(fmt.Sprintf("%s[%d]", name, i), lo, hi))

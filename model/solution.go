@@ -9,6 +9,7 @@ import (
 )
 
 // A Solution gives a value to each variable of a model, and so to each expression over them.
+// A state of a [System] is one too.
 // The zero Solution has no variables.
 type Solution ir.Opaque[*ir.Solution]
 
@@ -67,7 +68,7 @@ func (s Solution) String() string {
 		if inner.Graph.IsBool(inner.Graph.Var(v)) {
 			shown = value != 0
 		}
-		pairs[v] = fmt.Sprintf("%s=%v", inner.Graph.Name(v), shown)
+		pairs[v] = fmt.Sprintf("%s=%v", nameOf(inner.Graph, v), shown)
 	}
 	return "{" + strings.Join(pairs, " ") + "}"
 }

@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -33,6 +34,24 @@ func TestActions(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", plan, got, want)
+		}
+	}
+}
+
+func TestStates(t *testing.T) {
+	s := model.NewSystem[string]()
+	x, odd := s.Int("x", 0, 3, 0), s.Bool("odd", false)
+	s.Action("up", model.True(), x.Set(x.Add(model.Const(1))), odd.Set(odd.Not()))
+	s.Forbid(x.In(3))
+	s.Goal(model.False())
+	for plan, want := range map[string]string{
+		"":             "[{x=0 odd=false}] <nil>",
+		"up up":        "[{x=0 odd=false} {x=1 odd=true} {x=2 odd=false}] <nil>",
+		"up up up fly": "[{x=0 odd=false} {x=1 odd=true} {x=2 odd=false}] move 3 (up) is not allowed",
+		"up fly up":    "[{x=0 odd=false} {x=1 odd=true}] move 2 (fly) belongs to no action",
+	} {
+		if got := fmt.Sprint(s.States(strings.Fields(plan))); got != want {
+			t.Errorf("%s: got %s, want %s", plan, got, want)
 		}
 	}
 }

@@ -10,6 +10,6 @@
 // When the context ends or the memory budget runs out, a question returns what it has, with no error:
 // the status is [Unknown], or [Solved] if there is an answer that was not proved best, and Reason names the budget.
 // An error means a misused model, a backend that failed, or an answer that failed its check.
-// The iterators have no status to give, so they end with an error when they give up: an iteration that
-// ends without one was complete.
+// The iterators have no status to give, so when they give up they end with an error, which wraps the context's
+// or [ErrMemory]. An iteration that ends without one was complete.
 package solve

@@ -8,6 +8,10 @@ import (
 	"github.com/decant/decant/model"
 )
 
+// ErrMemory is wrapped by the error with which [All], [Improving] and [Certify] give up when the memory budget runs out.
+// It is the same error as backends.ErrMemory.
+var ErrMemory = budget.ErrMemory
+
 // A Status is the verdict on a question.
 type Status int
 

@@ -223,6 +223,22 @@ func (f forgetful) Open(ctx context.Context, config backends.Config) (backends.S
 
 func (forgetful) Assert(context.Context, ...model.Bool) error { return nil }
 
+func TestRunningOutOfMemoryCanBeToldFromFailing(t *testing.T) {
+	var last error
+	for _, last = range solve.All(t.Context(), pigeons(9), nil, solve.WithMaxMemory(1)) {
+	}
+	if !errors.Is(last, solve.ErrMemory) {
+		t.Errorf("the iteration ended with %v", last)
+	}
+	full := backends.Lift("full", func(context.Context, backends.Config) (backends.Solver, error) {
+		return nil, fmt.Errorf("no room: %w", backends.ErrMemory)
+	})
+	result, err := solve.Satisfy(t.Context(), pigeons(9), solve.WithBackend(full))
+	if err != nil || result.Status != solve.Unknown || result.Reason != "the memory budget ran out" {
+		t.Errorf("got %+v and the error %v", result.Outcome, err)
+	}
+}
+
 func TestWrongSolutionsAreCaught(t *testing.T) {
 	liar := solve.WithBackend(forgetful{Backend: builtin.New()})
 	result, err := solve.Satisfy(t.Context(), pigeons(4), liar)

@@ -19,6 +19,18 @@ import (
 	"github.com/decant/decant/model"
 )
 
+// A Status is a kind of claim. Its text is that of the solve.Status of the same name.
+type Status string
+
+// The kinds of claim.
+const (
+	Solved      Status = "solved"       // there is a plan of so many moves
+	Optimal     Status = "optimal"      // there is a plan of so many moves, and no shorter one
+	Unsolvable  Status = "unsolvable"   // there is no plan of any length
+	NoneWithin  Status = "none-within"  // there is no plan of at most so many moves
+	NoneExactly Status = "none-exactly" // there is no plan of exactly so many moves
+)
+
 // A Report is the verdict on a certificate. A valid one proves its own claim: see that it is the claim you need.
 type Report struct {
 	Valid  bool
@@ -26,9 +38,9 @@ type Report struct {
 
 	// These are what the certificate says of itself, and are empty if it is too damaged to say.
 	Claim    string // for a person, such as "there is no plan of at most 6 moves"
-	Status   string // "optimal", "solved", "unsolvable", "none-within" or "none-exactly", as solve.Status prints them
-	Steps    int    // the length that the claim is about; 0 for "unsolvable"
-	Evidence string // the kind, such as "invariant"
+	Status   Status // the kind of claim
+	Steps    int    // the length that the claim is about; 0 for [Unsolvable]
+	Evidence string // the kind of evidence, such as "invariant"; later releases may add kinds
 
 	Trusts []string // if valid: what the claim rests on, besides this package
 }
@@ -62,7 +74,7 @@ func Certificate[M comparable](ctx context.Context, s *model.System[M], certific
 		return Report{}, err
 	}
 	report := Report{
-		Valid: err == nil, Claim: checked.String(), Status: string(checked.Status), Steps: checked.Steps,
+		Valid: err == nil, Claim: checked.String(), Status: Status(checked.Status), Steps: checked.Steps,
 		Evidence: string(checked.Evidence), Trusts: checked.Trusts,
 	}
 	if err != nil {

@@ -49,7 +49,7 @@ func TestStoredCertificatesOfASystem(t *testing.T) {
 			t.Fatal(err)
 		}
 		report, err := verify.Certificate(t.Context(), frog(target), bytes.NewReader(file))
-		if err != nil || !report.Valid || report.Status+"."+report.Evidence != name || len(report.Trusts) == 0 {
+		if err != nil || !report.Valid || string(report.Status)+"."+report.Evidence != name || len(report.Trusts) == 0 {
 			t.Errorf("%s: %+v, %v", name, report, err)
 		}
 	}

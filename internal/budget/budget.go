@@ -10,6 +10,9 @@ import (
 // DefaultMemory is the memory budget, in bytes, where none is given.
 const DefaultMemory int64 = 4 << 30
 
+// ErrMemory is matched by every [*MemoryError], and wrapped by the backends of other modules.
+var ErrMemory = errors.New("the memory budget ran out")
+
 // A MemoryError reports work that was stopped, or never begun, to stay within the memory budget.
 type MemoryError struct {
 	What  string // what would not fit, such as "the formula"
@@ -24,11 +27,10 @@ func (e *MemoryError) Error() string {
 	return fmt.Sprintf("%s passed the memory budget of %s", e.What, Bytes(e.Limit))
 }
 
-// Overdrawn reports whether err is a [*MemoryError].
-func Overdrawn(err error) bool {
-	_, is := errors.AsType[*MemoryError](err)
-	return is
-}
+func (e *MemoryError) Unwrap() error { return ErrMemory }
+
+// Overdrawn reports whether err means that the memory budget ran out.
+func Overdrawn(err error) bool { return errors.Is(err, ErrMemory) }
 
 // Spent reports whether err means that a budget ran out, and names the budget in a sentence.
 func Spent(err error) (reason string, spent bool) {
@@ -50,6 +52,8 @@ func name(err error) (reason string, spent bool) {
 		return memory.Error(), true
 	}
 	switch {
+	case Overdrawn(err):
+		return ErrMemory.Error(), true
 	case errors.Is(err, context.DeadlineExceeded):
 		return "the timeout was reached", true
 	case errors.Is(err, context.Canceled):

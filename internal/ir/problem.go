@@ -92,6 +92,16 @@ type Relaxation struct {
 // Replay plays a plan of action indexes from the start, and fails unless it is legal and ends in the goal.
 // It returns how many of the moves left the state as it was.
 func (s *System) Replay(plan []int) (idle int, err error) {
+	last := s.Start
+	err = s.Play(plan, func(state []int, changed bool) { last, idle = state, idle+int(Bool(!changed)) })
+	if err == nil && !NewEvaluator(s.Graph, last).Holds(s.Goal) {
+		err = errors.New("the goal is not reached")
+	}
+	return idle, err
+}
+
+// Play shows visit the state after each move of a plan, up to an illegal one. The next move may overwrite the state.
+func (s *System) Play(plan []int, visit func(state []int, changed bool)) error {
 	state, next := append([]int(nil), s.Start...), make([]int, len(s.Start))
 	e := NewEvaluator(s.Graph, state)
 	for i, index := range plan {
@@ -107,14 +117,9 @@ func (s *System) Replay(plan []int) (idle int, err error) {
 			e.Reset(state)
 		}
 		if !legal || !e.Holds(s.Always) {
-			return idle, fmt.Errorf("move %d (%v) is not allowed", i+1, action.Move)
+			return fmt.Errorf("move %d (%v) is not allowed", i+1, action.Move)
 		}
-		if !changed {
-			idle++
-		}
+		visit(state, changed)
 	}
-	if !e.Holds(s.Goal) {
-		return idle, errors.New("the goal is not reached")
-	}
-	return idle, nil
+	return nil
 }

@@ -1,0 +1,53 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/decant/decant/internal/ir"
+)
+
+// Replay plays moves from the start. Its error names the first move that is not allowed,
+// or says that the goal is not reached.
+func (s *System[M]) Replay(moves []M) error {
+	if err := s.Err(); err != nil {
+		return err
+	}
+	inner, _ := s.open()
+	plan, err := actionsOf(inner, moves)
+	if err == nil {
+		_, err = inner.Replay(plan)
+	}
+	return err
+}
+
+// States plays moves from the start, and returns the start and the state after each move, whether or not they
+// reach the goal. At a move that is not allowed, it returns the states so far and an error that names the move.
+func (s *System[M]) States(moves []M) ([]Solution, error) {
+	if err := s.Err(); err != nil {
+		return nil, err
+	}
+	inner, _ := s.open()
+	var states []Solution
+	keep := func(state []int, _ bool) { states = append(states, solutionOf(inner.Graph, slices.Clone(state))) }
+	keep(inner.Start, false)
+	plan, unknown := actionsOf(inner, moves)
+	err := inner.Play(plan, keep)
+	return states, cmp.Or(err, unknown)
+}
+
+// actionsOf returns the index of each move's action, up to a move that has none.
+func actionsOf[M comparable](s *ir.System, moves []M) ([]int, error) {
+	plan := make([]int, len(moves))
+	for i, move := range moves {
+		known := isComparable(move)
+		if known {
+			plan[i], known = s.ActionOf[move]
+		}
+		if !known {
+			return plan[:i], fmt.Errorf("move %d (%v) belongs to no action", i+1, move)
+		}
+	}
+	return plan, nil
+}
