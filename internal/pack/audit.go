@@ -14,12 +14,15 @@ import (
 
 // A Finding is what an audit says of one level, in the shape that --json prints.
 type Finding struct {
-	Name string `json:"name"`
+	Name   string `json:"name"`
+	Number int    `json:"number"` // the level's place in the pack, from 1; names need not be distinct
 	puzzle.Result
 	Par         *int   `json:"par,omitempty"`
 	WrongPar    *bool  `json:"wrong_par,omitempty"`    // nil without a par, or if the result cannot tell
 	WrongExpect bool   `json:"wrong_expect,omitempty"` // the result contradicts the level's "expect"
 	DuplicateOf string `json:"duplicate_of,omitempty"`
+
+	DuplicateOfNumber int `json:"duplicate_of_number,omitempty"`
 
 	Notes []string `json:"-"` // the reader's
 	// Label and OriginalLabel are Name and DuplicateOf, with what else a person needs to find the level.
@@ -60,7 +63,7 @@ func (s *Solver) Audit(ctx context.Context, levels []puzzlefile.Level, shard Sha
 	tasks := func(yield func(task) bool) {
 		seen, labels := index{}, labelsOf(levels)
 		for i, level := range levels {
-			f := Finding{Name: level.Puzzle.Name, Notes: level.Notes, Label: labels[i]}
+			f := Finding{Name: level.Puzzle.Name, Number: level.Number, Notes: level.Notes, Label: labels[i]}
 			switch {
 			case level.Err != nil:
 				f.Status, f.Reason = puzzle.Invalid, level.Err.Error()
@@ -68,7 +71,7 @@ func (s *Solver) Audit(ctx context.Context, levels []puzzlefile.Level, shard Sha
 				f.Status, f.Reason = puzzle.Invalid, "rain water has no plan to audit"
 			default:
 				if original, duplicate := seen.add(level.Puzzle, i); duplicate {
-					f.DuplicateOf, f.OriginalLabel = levels[original].Puzzle.Name, labels[original]
+					f.DuplicateOf, f.DuplicateOfNumber, f.OriginalLabel = levels[original].Puzzle.Name, levels[original].Number, labels[original]
 				}
 			}
 			if i%shard.Count == shard.Number-1 && !yield(task{level.Puzzle, f}) {

@@ -129,7 +129,11 @@ func Pick(levels []Level, nameOrNumber string) (Level, error) {
 	numbered := err == nil && number >= 1 && number <= len(levels)
 	switch {
 	case len(named) == 1:
-		return named[0], named[0].Err
+		level := named[0]
+		if numbered && level.Number != number {
+			level.Notes = append(slices.Clip(level.Notes), fmt.Sprintf("%q was taken as a name: that level is number %d in the pack", nameOrNumber, level.Number))
+		}
+		return level, level.Err
 	case numbered:
 		level := levels[number-1]
 		if len(named) > 1 {

@@ -107,5 +107,8 @@ func TestPick(t *testing.T) {
 		if got := fmt.Sprint(level.Number, " ", err); !strings.Contains(got, want) {
 			t.Errorf("Pick(%q) = %s, want %s", choice, got, want)
 		}
+		if warned := strings.Contains(fmt.Sprint(level.Notes), "taken as a name"); warned != (choice == "1") {
+			t.Errorf("Pick(%q) has the notes %q", choice, level.Notes)
+		}
 	}
 }
