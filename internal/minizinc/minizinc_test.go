@@ -124,6 +124,15 @@ func TestGlobalsArriveWhole(t *testing.T) {
 	}
 }
 
+func TestCornersFollowTheStandardLibrary(t *testing.T) {
+	out := install(t).run(`include "globals.mzn"; var 1..2: x; var 1..2: y; var 0..2: a; var 0..2: b;
+		constraint global_cardinality([x, y], [1, 1], [a, b]) /\ not circuit([x]);
+		output ["\(x)\(y)\(a)\(b) "];`, "-a", "--soln-sep", "", "--search-complete-msg", "")
+	if got := slices.Sorted(strings.FieldsSeq(out)); !slices.Equal(got, []string{"1211", "2111", "2200"}) {
+		t.Errorf("the solutions are %q", got)
+	}
+}
+
 func TestModels(t *testing.T) {
 	d := install(t)
 	faults := filepath.Join("..", "..", "testdata", "faults")

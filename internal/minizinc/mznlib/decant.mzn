@@ -136,8 +136,9 @@ predicate fzn_cumulative(
 ) =
   decant_cumulative(start, duration, resource, capacity);
 
+% As in the standard library, no node follows itself, even the only one.
 predicate fzn_circuit(array [int] of var int: xs) =
-  decant_circuit(xs, decant_first(index_set(xs)));
+  length(xs) != 1 /\ decant_circuit(xs, decant_first(index_set(xs)));
 
 predicate fzn_inverse(array [int] of var int: f, array [int] of var int: invf) =
   decant_inverse(f, decant_first(index_set(invf)), invf, decant_first(index_set(f)));
@@ -154,12 +155,14 @@ predicate fzn_lex_less_bool(array [int] of var bool: xs, array [int] of var bool
 predicate fzn_lex_lesseq_bool(array [int] of var bool: xs, array [int] of var bool: ys) =
   decant_lex_lesseq(decant_ints(xs), decant_ints(ys));
 
+% As in the standard library, the counts sum to at most the length, even if the cover repeats a value.
 predicate fzn_global_cardinality(
   array [int] of var int: xs,
   array [int] of int: cover,
   array [int] of var int: count
 ) =
-  decant_cardinality(xs, cover, count);
+  decant_cardinality(xs, cover, count) /\
+  (card(array2set(cover)) = length(cover) \/ sum(count) <= length(xs));
 
 predicate fzn_global_cardinality_low_up(
   array [int] of var int: xs,
