@@ -18,9 +18,20 @@ type bounder struct {
 
 func isFinite(x ir.Interval) bool { return -infinity < x.Lo && x.Hi < infinity }
 
-// deriveBounds revisits a constraint only when a bound of its own has become finite, so it ends soon.
-// The encoder tightens the bounds further.
+// deriveBounds makes at least one more bound finite in each round. The encoder tightens them further.
 func (p *program) deriveBounds(ctx context.Context) error {
+	for {
+		if err := p.propagateBounds(ctx); err != nil || p.infeasible {
+			return err
+		}
+		if closed, err := p.closeEnds(ctx); err != nil || !closed {
+			return err
+		}
+	}
+}
+
+// propagateBounds revisits a constraint only when a bound of its own has become finite, so it ends soon.
+func (p *program) propagateBounds(ctx context.Context) error {
 	b := bounder{program: p, watchers: make(map[*variable][]int), queued: make([]bool, len(p.constraints))}
 	for i, c := range p.constraints {
 		if c.form != plain || c.bound == nil {
@@ -93,11 +104,7 @@ func (b *bounder) atMost(e equation, sign int) {
 	least := make([]int, len(e.terms))
 	slack, open := sign*e.k, -1
 	for i, t := range e.terms {
-		end := t.bounds().Lo
-		if sign*e.coefs[i] < 0 {
-			end = t.bounds().Hi
-		}
-		if least[i] = ir.MulSaturating(sign*e.coefs[i], end); max(least[i], -least[i]) == infinity {
+		if least[i] = leastOf(sign*e.coefs[i], t); max(least[i], -least[i]) == infinity {
 			if open >= 0 {
 				return
 			}
@@ -116,6 +123,14 @@ func (b *bounder) atMost(e equation, sign int) {
 			b.within(e.terms[i:i+1], ir.CeilDiv(slack+least[i], coef), infinity)
 		}
 	}
+}
+
+// leastOf returns the least value of coef·t.
+func leastOf(coef int, t term) int {
+	if coef < 0 {
+		return ir.MulSaturating(coef, t.bounds().Hi)
+	}
+	return ir.MulSaturating(coef, t.bounds().Lo)
 }
 
 func scalarBounds(v value) ir.Interval { return v.terms[0].bounds() }

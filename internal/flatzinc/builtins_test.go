@@ -193,21 +193,28 @@ func (s *sample) compare(t *testing.T, out string) (solutions int) {
 	if want := map[bool]string{true: completeMarker, false: unsatisfiableMarker}[len(printed) > 0]; blocks[len(blocks)-1] != want {
 		t.Fatalf("the output ends in %q, not %q, for\n%s", blocks[len(blocks)-1], want, s.source())
 	}
-	var values [6]int
-	var assign func(i int)
-	assign = func(i int) {
-		if i == len(values) {
-			if !printed[values] && s.holds(values[:]) {
-				t.Fatalf("%v is missing from the solutions of\n%s", values, s.source())
-			}
-			return
-		}
-		for _, values[i] = range s.domains[i] {
-			assign(i + 1)
+	for values := range s.solutions {
+		if !printed[values] {
+			t.Fatalf("%v is missing from the solutions of\n%s", values, s.source())
 		}
 	}
-	assign(0)
 	return len(printed)
+}
+
+// solutions yields those within the domains, in the order of the domains.
+func (s *sample) solutions(yield func([6]int) bool) {
+	var values [6]int
+	var assign func(i int) bool
+	assign = func(i int) bool {
+		if i == len(values) {
+			return !s.holds(values[:]) || yield(values)
+		}
+		return every(len(s.domains[i]), func(j int) bool {
+			values[i] = s.domains[i][j]
+			return assign(i + 1)
+		})
+	}
+	assign(0)
 }
 
 var suffixes = []string{"", "_reif", "_imp"}
@@ -265,5 +272,66 @@ func TestDerivedBoundsLoseNothing(t *testing.T) {
 	}
 	if derived < 150 {
 		t.Errorf("bounds were derived for only %d satisfiable samples", derived)
+	}
+}
+
+// newCases returns a sample whose unbounded v0 is only compared, mostly under conditions. Beyond its window all is as at the ends.
+func newCases(seed uint64) *sample {
+	pick := func(s *sample, names ...string) definition {
+		name := names[s.IntN(len(names))]
+		return definitions[slices.IndexFunc(definitions, func(d definition) bool { return d.name == name })]
+	}
+	s := newSample(seed, 102)
+	s.open, s.domains[0] = true, nil
+	for value := -45; value <= 45; value++ {
+		s.domains[0] = append(s.domains[0], value)
+	}
+	for range 2 + s.IntN(3) {
+		s.add(pick(s, "int_eq", "int_ne", "int_le", "int_lt", "int_lin_eq", "int_lin_ne", "int_lin_le", "set_in"), suffixes[1+s.IntN(4)/3])
+	}
+	s.add(pick(s, "bool_clause", "bool_or", "bool_xor", "bool_le", "int_le"), "")
+	return s
+}
+
+func TestBoundsFromCasesLoseNothing(t *testing.T) {
+	derived := 0
+	for seed := range uint64(1000) {
+		s := newCases(seed)
+		out, err := run(t.Context(), s.source(), Options{All: true})
+		if err == nil && s.compare(t, out) > 0 && s.used[0] {
+			derived++
+		} else if err != nil && !strings.Contains(err.Error(), "derive no") {
+			t.Fatalf("%v for\n%s", err, s.source())
+		}
+	}
+	if derived < 30 {
+		t.Errorf("bounds were derived for only %d satisfiable samples", derived)
+	}
+}
+
+func TestBoundsFromTheObjectiveKeepTheOptimum(t *testing.T) {
+	derived := 0
+	for seed := range uint64(600) {
+		s, sense := newCases(seed), "minimize"
+		if seed%2 == 1 {
+			sense = "maximize"
+			slices.Reverse(s.domains[0])
+		}
+		out, err := run(t.Context(), strings.Replace(s.source(), "satisfy", sense+" v0", 1), Options{})
+		if err != nil && strings.Contains(err.Error(), "derive no") {
+			continue
+		}
+		want := unsatisfiableMarker
+		for values := range s.solutions {
+			want = fmt.Sprintf("v0 = %d;\n", values[0])
+			derived++
+			break
+		}
+		if !strings.HasPrefix(out, want) {
+			t.Fatalf("got %q and the error %v, want %q, to %s v0 in\n%s", out, err, want, sense, s.source())
+		}
+	}
+	if derived < 100 {
+		t.Errorf("only %d optima were found", derived)
 	}
 }

@@ -64,6 +64,16 @@ var answers = []struct {
 		Options{}, "z = 49;\n" + proved,
 	},
 	{
+		"bounds from cases, one after another", `var int: y :: output_var; var int: x; var bool: b; var bool: p; var bool: q; var bool: r; var bool: s;
+		constraint int_eq_reif(x, -7, p); constraint set_in_reif(x, {30, 90}, q); constraint bool_clause([p], [b]); constraint bool_clause([q, b], []);
+		constraint int_lin_eq_imp([1, -2], [y, x], 1, r); constraint int_eq_reif(y, x, s); constraint bool_or(r, s); solve maximize y;`,
+		Options{}, "y = 181;\n" + proved,
+	},
+	{
+		"a bound from the objective", `var 0..9: start; var int: end :: output_var; constraint int_lin_le([1, -1], [start, end], -4);
+		constraint int_le(9, start); constraint int_ne(end, 13); solve minimize end;`, Options{}, "end = 14;\n" + proved,
+	},
+	{
 		"a Golomb ruler", `var 1..9: x :: output_var; var 1..9: y :: output_var; var 1..9: d;
 		constraint decant_all_different([x, y, d]); constraint int_lt(x, d);
 		constraint int_lin_eq([1, -1, -1], [y, x, d], 0) :: defines_var(d); solve minimize y;`, Options{}, "x = 1;\ny = 3;\n" + proved,
@@ -108,7 +118,10 @@ var faults = []struct{ source, want string }{
 	{"solve :: a(" + strings.Repeat("[", 100), "nested more than 64 deep"},
 	{"\x1b", `unexpected character "\x1b"`},
 	{"\nvar int: x :: output_var;" + satisfy, "line 2: decant can derive no bounds for x"},
-	{"var int: x; constraint int_le(0, x); solve minimize x;", "derive no upper bound for x"},
+	{"var int: x; constraint int_le(0, x); solve maximize x;", "derive no upper bound for x"},
+	{"var int: x; constraint int_le(x, 0); solve minimize x;", "derive no lower bound for x"},
+	{"var int: x; var bool: p; constraint int_le(0, x); constraint int_le_reif(x, 5, p);" + satisfy, "derive no upper bound for x"},
+	{"var int: x; constraint int_le(0, x); constraint int_mod(x, 7, 5); solve minimize x;", "derive no upper bound for x"},
 	{"var 1..9999999999: x;\nvar 0..1: y; constraint int_lin_le([9999999999, 1], [x, y], 0);" + satisfy, "line 2: int_lin_le: integer overflow"},
 }
 
