@@ -88,6 +88,7 @@ func (o *optimizer) descend(ctx context.Context) error {
 	}
 	o.floor = min(o.sense*lo, o.sense*hi)
 	o.run.report(o.sense * o.floor)
+	defer func() { o.run.report(o.sense * o.floor) }() // an iterator has no other way to tell the work of its last check
 	if done, err := o.tryBestBounds(ctx, p); done || err != nil {
 		return err
 	}

@@ -218,6 +218,13 @@ func TestStopping(t *testing.T) {
 	}
 }
 
+func TestStatisticsCountTheWorkThatWasCutShort(t *testing.T) {
+	out := mustRun(t, pigeons(), Options{Limit: 1, Statistics: true})
+	if !strings.Contains(out, " clauses=") || strings.Contains(out, " clauses=0\n") {
+		t.Errorf("got %s", out)
+	}
+}
+
 func FuzzCompile(f *testing.F) {
 	for _, test := range answers {
 		f.Add(test.source)
