@@ -54,6 +54,9 @@ func (d *draft) setCapacity(level *watersort.Puzzle, rows []row, r rules, pads f
 	switch {
 	case r.capacity != 0:
 		level.Capacity = r.capacity
+	case padded >= 0 && width(padded) < width(widest) && len(level.Tubes[padded]) == 0:
+		return "", d.src.errorf(rows[padded].at, "tube %d has %d empty places, but tube %d has %d places; write each empty tube as one - on its own line, or list \"capacities\"",
+			padded+1, width(padded), widest+1, width(widest))
 	case padded >= 0 && width(padded) < width(widest):
 		return "", d.src.errorf(rows[widest].at, "tube %d has %d places, but tube %d is padded to %d; give --capacity if they are equal, or list \"capacities\"",
 			widest+1, width(widest), padded+1, width(padded))

@@ -19,6 +19,14 @@ type draft struct {
 	kind   puzzle.Kind // what a title or label implies
 	name   string      // from a title, or a key of the pack
 	err    error       // the first fault found in writing it down
+
+	saysTopFirst *remarkOnOrder
+}
+
+// A remarkOnOrder is words such as "top to bottom" in a title, a label or a comment.
+type remarkOnOrder struct {
+	value
+	inComment bool
 }
 
 // A row is a tube or a row of a map, or else a title or count line not yet known as one.
@@ -27,7 +35,7 @@ type row struct {
 	cells    []string
 	exact    bool // the cells are items of a list, and none is to be split
 	filler   bool // nothing but separators, as a spreadsheet saves an empty row
-	afterGap bool // a blank line comes before it
+	gapAt    int  // of the blank line before it, or 0
 	capacity *int // of a tube that states its own
 }
 
@@ -123,6 +131,8 @@ func (d *draft) findRows(kind puzzle.Kind) (err error) {
 		return err
 	case d.rows != nil || d.listed:
 		return nil
+	case kind == "" && d.unknown == nil && !d.src.isJSON():
+		return d.errorf("there is no puzzle here, only comments, titles and settings")
 	case kind == "":
 		return d.errorf(`there is no puzzle here: no "tubes", "capacities" or "heights"%s`, d.missing("tubes", "capacities", "heights", "levels"))
 	}

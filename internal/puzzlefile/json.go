@@ -2,6 +2,7 @@ package puzzlefile
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -131,7 +132,13 @@ func readDocument(document value, o Options, inPack bool) ([]Level, error) {
 	if document.isList() && holdsPuzzles(document) {
 		return readPack(document, fields{}, o)
 	}
+	if _, filled := document.first(); document.isList() && !filled && o.Kind == "" && !inPack {
+		return nil, document.errorf("the list has no levels and no tubes; if it is an empty map, give --puzzle rainwater")
+	}
 	d := draftOf(document)
+	if len(d.known) == 0 && len(d.unknown) > 1 && !slices.ContainsFunc(d.unknown, func(f field) bool { return !hasTubes(f.value) }) {
+		return readPack(document, fields{}, o)
+	}
 	if list, ok := d.known["levels"]; ok && !d.has("tubes", "heights") {
 		if d.err != nil {
 			return nil, d.err
@@ -142,6 +149,14 @@ func readDocument(document value, o Options, inPack bool) ([]Level, error) {
 		d.at = nowhere
 	}
 	return []Level{d.level(o)}, nil
+}
+
+func hasTubes(v value) bool {
+	if !v.isObject() {
+		return false
+	}
+	f, _ := v.fields()
+	return f.has("tubes")
 }
 
 // holdsPuzzles tells a list of puzzles from a list of tubes or rows.
@@ -160,16 +175,11 @@ func holdsPuzzles(list value) bool {
 
 // readPack reads a list of puzzles, or an object of them by name. They inherit the rules that the pack states.
 func readPack(list value, pack fields, o Options) ([]Level, error) {
-	inherited := []string{"puzzle", "capacity", "pour", "goal", "empty", "topFirst", "tap"}
 	var levels []Level
 	add := func(name string, item value) {
 		d := draftOf(item)
 		d.name = name
-		for _, key := range inherited {
-			if rule, ok := pack.known[key]; ok && !d.has(key) && (key != "capacity" || !d.has("capacities")) {
-				d.known[key] = rule
-			}
-		}
+		d.inherit(pack)
 		levels = append(levels, d.level(o))
 	}
 	switch {
@@ -185,7 +195,7 @@ func readPack(list value, pack fields, o Options) ([]Level, error) {
 	if len(levels) == 0 {
 		return nil, list.errorf("the pack has no levels")
 	}
-	levels[0].Notes = append(pack.warnings(append(inherited, "levels")), levels[0].Notes...)
+	levels[0].Notes = append(pack.warnings(append(slices.Clone(inheritedKeys), "levels")), levels[0].Notes...)
 	return levels, nil
 }
 
@@ -199,9 +209,6 @@ func draftOf(v value) draft {
 		d.listed = true
 	default:
 		d.err = v.errorf("expected a puzzle, found %.40q", v.text())
-	}
-	if d.known == nil {
-		d.known = map[string]field{}
 	}
 	return d
 }

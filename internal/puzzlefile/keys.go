@@ -24,6 +24,7 @@ var (
 		puzzle.Jugs:      {"capacities", "start", "tap", "goal", "forbid"},
 		puzzle.RainWater: {"heights"},
 	}
+	inheritedKeys = []string{"puzzle", "capacity", "pour", "goal", "empty", "topFirst", "tap"}
 )
 
 // ownKey returns our name for a key that other programs spell their own way, or "" if the key is unknown.
@@ -134,6 +135,18 @@ func (f *fields) add(key string, v value) error {
 	}
 	f.known[own] = field{key, v}
 	return nil
+}
+
+// inherit takes the rules of a pack, but for those that f has of its own.
+func (f *fields) inherit(pack fields) {
+	for _, key := range inheritedKeys {
+		if rule, ok := pack.known[key]; ok && !f.has(key) && (key != "capacity" || !f.has("capacities")) {
+			if f.known == nil {
+				f.known = map[string]field{}
+			}
+			f.known[key] = rule
+		}
+	}
 }
 
 func (f fields) has(keys ...string) bool {

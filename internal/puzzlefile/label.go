@@ -1,22 +1,41 @@
 package puzzlefile
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
 	"github.com/decant/decant/internal/puzzle"
 )
 
+const (
+	tubeWord = `(?:tube|bottle|vial|flask|stack)`
+	bullet   = `[-–*•>]`
+	// labelNumber has a word, a number, and the end of a range: "Glass 3", "#3", "3rd", "Tubes 4 and 5".
+	labelNumber = `(\pL*)[ _]?[#\[]?(\d{1,9})\]?(?:st|nd|rd|th)?(?:\s*(?:[-–&,]|and|to)\s*(\d{1,3}))?`
+)
+
 var (
-	identifier = pattern(`^[\pL_][\pL\pN_ .\-\[\]]*$|^\d+$`)
-	tubeLabel  = pattern(`(?i)^(?:(tube|bottle|vial|flask|stack|row|t|b)s?[ _]?)?\[?(\d{1,9})\]?$`)
-	// labelled matches "Tube 1", "1." and "1)" at the start of a line.
-	labelled = pattern(`(?i)^\s*((?:tube|bottle|vial|flask|stack)[ _]?\d{1,9})(?:\s*[,;|]|\s|$)|^\s*(\d{1,3})[.)](?:\s|$)`)
+	identifier  = pattern(`^[\pL_][\pL\pN_ .\-\[\]]*$|^\d+$`)
+	isTubeWord  = pattern(`^` + tubeWord + `$`)
+	numberLabel = pattern(`(?i)^` + labelNumber + `$`)
+	letterLabel = pattern(`(?i)^(?:` + tubeWord + `(?: \pL)?|.)$`)
+	// colourList names the colours, or what one of them stands for.
+	colourList = pattern(`(?i)^(?:colou?rs?|palette|legend)[ _]?\d*$`)
+	// decorated matches "- **Tube 1** (bottom to top):".
+	decorated = pattern(`(?i)^\s*(?:` + bullet + `\s+)?\**(` + labelNumber + `|` + tubeWord + ` \pL)\**\s*(?:\([^()]*\))?[:：](?:\*\*|$|([^:]))`)
+	// labelled matches "Tube 1", "1.", "A)" and "(1)" at the start of a line. Its last group is no part of the label.
+	labelled = pattern(`(?i)^\s*(?:(` + tubeWord + `[ _]?#?\d{1,9})(?:\s*[,;|]|\s|$)|(\d{1,3})[.)](?:\s|$)|(\pL)\)\s|(?:(\d{1,3})[.)]|[(\[](\d{1,3})[)\]]\s+)(\pL\pL|\pL\s|-$))`)
 )
 
 // cutLabel finds the label in "Tube 1: ...", "bottles[0] = ..." or "capacity: 4", and where the rest starts.
 func cutLabel(line string) (label string, rest int) {
 	head := line[:min(len(line), maxLabel)]
+	if strings.ContainsAny(head, ":：") {
+		if match := decorated().FindStringSubmatch(head); match != nil {
+			return match[1], len(match[0]) - len(match[len(match)-1])
+		}
+	}
 	for {
 		i := strings.IndexAny(head[rest:], ":=：")
 		if i < 0 || strings.HasPrefix(head[rest+i:], "::") || !identifier().MatchString(strings.TrimSpace(head[rest:rest+i])) {
@@ -31,7 +50,7 @@ func cutLabel(line string) (label string, rest int) {
 		}
 	}
 	if match := labelled().FindStringSubmatch(head); match != nil && label == "" {
-		return match[1] + match[2], len(match[0])
+		return cmp.Or(match[1 : len(match)-1]...), len(match[0]) - len(match[len(match)-1])
 	}
 	return label, rest
 }
@@ -39,19 +58,88 @@ func cutLabel(line string) (label string, rest int) {
 // lastWord drops the "const" of "const tubes".
 func lastWord(label string) string { return label[strings.LastIndexByte(label, ' ')+1:] }
 
-// readLabel reports whether what follows a label is a tube. If not, it has been taken as a setting.
-func (t *textReader) readLabel(label string, rest scanner) (isTube bool) {
-	if match := tubeLabel().FindStringSubmatch(label); match != nil {
-		number, _ := strconv.Atoi(match[2])
-		if t.lastLabel != nil && number != *t.lastLabel+1 {
-			t.fail(t.src.errorf(rest.at, "number %d comes after number %d; list them all, in order", number, *t.lastLabel))
-		}
-		t.lastLabel = &number
-		if len(match[1]) > 1 && !strings.EqualFold(match[1], "row") {
-			t.kind = puzzle.WaterSort
-		}
-		return true
+// labels is what the numbered labels of a level have shown so far. They are told apart by their word.
+type labels struct {
+	last   map[string]int
+	inline map[string]bool // some label with this word has its tube on the same line
+	open   *string         // the word of the last row's label, if that stood alone on its line
+}
+
+// readLabelled reads a line with a label: one or more tubes, or a setting.
+func (t *textReader) readLabelled(at int, label string, rest scanner) error {
+	if match := numberLabel().FindStringSubmatch(label); match != nil && ownKey(match[1]) != "name" && !colourList().MatchString(label) {
+		first, _ := strconv.Atoi(match[2])
+		last, _ := strconv.Atoi(cmp.Or(match[3], match[2]))
+		return t.readNumbered(at, strings.TrimSuffix(strings.ToLower(match[1]), "s"), first, last, rest.rest())
 	}
+	if letterLabel().MatchString(label) || !t.readSetting(at, label, rest) {
+		t.labels.open = nil
+		return t.addTubes(at, rest.rest())
+	}
+	return nil
+}
+
+// readNumbered reads the tube with a number, or the empty tubes with a range of them.
+func (t *textReader) readNumbered(at int, word string, first, last int, rest string) error {
+	if strings.TrimSpace(rest) == "" {
+		rest = ""
+	}
+	l := &t.labels
+	if l.last == nil {
+		l.last, l.inline = map[string]int{}, map[string]bool{}
+	}
+	if l.open != nil && *l.open != word {
+		t.dropHeading()
+	}
+	if l.open = nil; isTubeWord().MatchString(word) {
+		t.kind = puzzle.WaterSort
+	}
+	if last != first && !isPadding(rest) {
+		return t.addTubes(at, rest) // "2-1" may be a shelf and a place on it
+	}
+	if previous, ok := l.last[word]; ok && first != previous+1 {
+		t.fail(t.src.errorf(at, "number %d comes after number %d; list them all, in order", first, previous))
+	}
+	l.last[word] = last
+	for range max(last-first, 0) + 1 {
+		if err := t.addTubes(at, rest); err != nil {
+			return err
+		}
+	}
+	if rest != "" {
+		l.inline[word] = true
+	} else if !l.inline[word] && first == last {
+		l.open = &word
+	}
+	return nil
+}
+
+// dropHeading takes back the empty tube of an open label such as "Row 1:", which has turned out to head other tubes.
+func (t *textReader) dropHeading() bool {
+	if word := *t.labels.open; word == "" || isTubeWord().MatchString(word) {
+		return false
+	}
+	last := len(t.rows) - 1
+	t.gapAt, t.rows, t.labels.open = cmp.Or(t.rows[last].gapAt, t.gapAt), t.rows[:last], nil
+	return true
+}
+
+// readUnlabelled reads a line of tubes, or the colours that stand under a line "Tube 1:".
+func (t *textReader) readUnlabelled(at int, line string) error {
+	if t.labels.open == nil || t.dropHeading() {
+		return t.addTubes(at, line)
+	}
+	tube, spaced := len(t.rows)-1, t.spaced
+	err := t.addTubes(at, line)
+	for _, r := range t.rows[tube+1:] {
+		t.rows[tube].cells = append(t.rows[tube].cells, trimBlanks(r.cells)...)
+	}
+	t.rows, t.spaced = t.rows[:tube+1], spaced
+	return err
+}
+
+// readSetting reports whether what follows a label has been taken as a setting. If not, it is a tube.
+func (t *textReader) readSetting(at int, label string, rest scanner) bool {
 	text := strings.TrimRight(rest.rest(), " \t,;")
 	v := value{t.src, rest.at + len(text) - len(strings.TrimLeft(text, " \t")), rest.at + len(text)}
 	if scanned, err := rest.value(0); err != nil || scanned.end != v.end {
@@ -61,16 +149,17 @@ func (t *textReader) readLabel(label string, rest scanner) (isTube bool) {
 		}
 	}
 	switch own := ownKey(label); {
-	case len([]rune(label)) == 1 || strings.EqualFold(label, "tube") || strings.EqualFold(label, "bottle"):
-		return true
 	case v.at == v.end:
 		t.imply(label)
-		return false
+		return true
+	case colourList().MatchString(label):
 	case own == "empty" && isPadding(v.text()), own == "tubes" && !isDigits(v.raw()):
-		return true
+		return false
 	case own == "" && (isPadding(v.text()) || v.isList() || strings.ContainsAny(v.raw(), " \t,;|")):
-		return true
+		return false
+	case own == "name":
+		t.startNamed(at, label)
 	}
 	t.set(label, v)
-	return false
+	return true
 }

@@ -31,19 +31,24 @@ func (d *draft) layouts(r rules) ([]layout, error) {
 	}
 	var layouts []layout
 	for titles := 0; ; titles++ {
-		layouts = append(layouts, current)
-		layouts = append(layouts, d.asSpoken(current)...)
-		layouts = append(layouts, d.withoutRowNumbers(current)...)
-		layouts = append(layouts, d.fromOneLine(current)...)
+		numbered := d.withoutRowNumbers(current)
+		// Where the colours are no numbers, 1, 2, 3... are no colours, though under a lax goal they would be valid ones.
+		if numbered != nil && len(current.rows) > 2 && !hasNumbers(numbered[0].rows) {
+			current = numbered[0]
+			current.likely = true
+			return slices.Concat(layouts, []layout{current}, d.asSpoken(current)), nil
+		}
+		layouts = slices.Concat(layouts, []layout{current}, d.asSpoken(current), numbered)
+		layouts = append(layouts, d.tubesInCells(current)...)
 		first := slices.IndexFunc(current.rows, func(r row) bool { return !r.filler })
-		if first < 0 || first == len(current.rows)-1 || titles == maxTitles {
+		if first < 0 || first == len(current.rows)-1 || titles == maxTitles || numbered != nil && numbered[0].likely {
 			return layouts, nil
 		}
 		head, rest := current.rows[first], current.rows[first+1:]
 		words := slices.DeleteFunc(slices.Clone(head.cells), func(cell string) bool { return cell == "" })
 		doubt := d.src.notef(head.at, "read as a tube; if it is none, start it with #")
 		if counted, ok := d.withCounts(current, head, words, rest); ok {
-			if !slices.ContainsFunc(rest, func(r row) bool { return slices.ContainsFunc(r.cells, isDigits) }) {
+			if !hasNumbers(rest) {
 				return []layout{counted}, nil
 			}
 			counted.doubt, counted.likely = doubt, len(rest[0].cells) > 2
@@ -65,6 +70,10 @@ func (d *draft) layouts(r rules) ([]layout, error) {
 		current = layout{rows: rest, rules: r, notes: notes, likely: true, doubt: doubt}
 		current.rules.titled = true
 	}
+}
+
+func hasNumbers(rows []row) bool {
+	return slices.ContainsFunc(rows, func(r row) bool { return slices.ContainsFunc(r.cells, isDigits) })
 }
 
 // checkHeader refuses column names which show that the places are not in the order in which they would be read.
@@ -146,6 +155,9 @@ func isTitle(words []string, rest []row) bool {
 	if len(words) == 1 && len(words[0]) > 2 && strings.Trim(words[0], "-") == "" {
 		return true // or its underline
 	}
+	if listMarker().MatchString(words[0]) && len(rest[0].cells) > 0 && listMarker().MatchString(rest[0].cells[0]) {
+		return false
+	}
 	byLetter := isLetterStrings(rest)
 	colours := map[string]bool{}
 	for _, r := range rest {
@@ -198,24 +210,45 @@ func (d *draft) withoutRowNumbers(l layout) []layout {
 		return nil
 	}
 	l.rows, l.likely = dropColumns(l.rows, 1), len(column) > 3
+	// A table may have the whole tube in its second column.
+	if !slices.ContainsFunc(l.rows, func(r row) bool { return len(trimBlanks(r.cells)) > 1 }) {
+		for i, r := range l.rows {
+			l.rows[i].cells, _ = splitCells(strings.Join(r.cells, ""), MaxCapacity)
+		}
+	}
 	l.notes = append(slices.Clone(l.notes), "the first column was read as tube numbers")
 	l.doubt = "the first column was read as colours; if it numbers the tubes, write 1: in place of 1"
 	return []layout{l}
 }
 
-// fromOneLine takes each cell of a lone line as a tube, as in "PGRY GPRY -" or "a b | b a | -".
-func (d *draft) fromOneLine(l layout) []layout {
-	if len(l.rows) != 1 || len(l.rows[0].cells) < 2 || len(l.rows[0].cells) > 2*MaxTubes {
+// tubesInCells takes each cell as a tube, as in "PGRY GPRY -" or "a b | b a | -". On more lines than one, such as
+// the shelves of a game, no tube may repeat or be a number: that tells them from colours and heights.
+func (d *draft) tubesInCells(l layout) []layout {
+	const maxShelves = 4
+	if len(l.rows) == 0 || len(l.rows) > maxShelves || len(l.rows[0].cells) < 2 {
 		return nil
 	}
-	line := l.rows[0]
-	l.rows, l.doubt = nil, ""
-	l.likely = slices.ContainsFunc(line.cells, func(cell string) bool { return strings.ContainsAny(cell, " ,") })
-	for _, cell := range line.cells {
-		cells, _ := splitCells(cell, MaxCapacity)
-		l.rows = append(l.rows, row{at: line.at, cells: cells})
+	lines, seen := l.rows, map[string]bool{}
+	l.rows, l.doubt, l.likely = nil, "", false
+	for _, line := range lines {
+		if len(line.cells) > 2*MaxTubes {
+			return nil
+		}
+		for _, cell := range line.cells {
+			if len(lines) > 1 && !isPadding(cell) && (seen[fold(cell)] || len(letters(cell)) < 2 || looksNumeric(cell)) {
+				return nil
+			}
+			seen[fold(cell)] = true
+			l.likely = l.likely || len(lines) == 1 && strings.ContainsAny(cell, " ,")
+			cells, _ := splitCells(cell, MaxCapacity)
+			l.rows = append(l.rows, row{at: line.at, cells: cells})
+		}
 	}
-	l.notes = append(slices.Clone(l.notes), d.src.notef(line.at, "read as %d tubes", len(l.rows)))
+	note := d.src.notef(lines[0].at, "read as %d tubes", len(l.rows))
+	if len(lines) > 1 {
+		note = fmt.Sprintf("%d lines were read as %d tubes", len(lines), len(l.rows))
+	}
+	l.notes = append(slices.Clone(l.notes), note)
 	return []layout{l}
 }
 

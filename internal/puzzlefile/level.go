@@ -9,12 +9,24 @@ import (
 	"github.com/decant/decant/puzzles/watersort"
 )
 
-// readLevel returns the literal reading of the tubes if that is valid, and otherwise the first looser one that is.
 func (d *draft) readLevel(o Options) (*watersort.Puzzle, []string, error) {
 	r, err := d.rules(o)
 	if err != nil {
 		return nil, nil, err
 	}
+	says := d.saysTopFirst
+	if says == nil || r.topFirst || d.has("topFirst") {
+		return d.readTubes(r)
+	}
+	if !says.inComment {
+		return nil, nil, says.errorf("this line says %q; if tubes are listed top first, give --top-first", says.raw())
+	}
+	level, notes, err := d.readTubes(r)
+	return level, append(notes, d.src.notef(says.at, "a comment says %q, but tubes were read bottom first; if they are not, give --top-first", says.raw())), err
+}
+
+// readTubes returns the literal reading if that is valid, and otherwise the first looser one that is.
+func (d *draft) readTubes(r rules) (*watersort.Puzzle, []string, error) {
 	layouts, err := d.layouts(r)
 	if err != nil {
 		return nil, nil, err
@@ -37,7 +49,27 @@ func (d *draft) readLevel(o Options) (*watersort.Puzzle, []string, error) {
 		}
 		return level, notes, nil
 	}
+	if slices.ContainsFunc(layouts, d.isInColumns) {
+		return nil, nil, fmt.Errorf("%w; if the tubes are in columns, write a tube a line, bottom first", failure)
+	}
 	return nil, failureNotes, failure
+}
+
+// isInColumns reports whether the rows draw a level as the game does, with a column of marks for an empty tube.
+func (d *draft) isInColumns(l layout) bool {
+	isEmpty := func(r row) bool { return !slices.ContainsFunc(r.cells, not(isPadding)) }
+	if d.listed || len(l.rows) < 2 || len(l.rows) > MaxCapacity || len(l.rows[0].cells) > MaxTubes ||
+		slices.ContainsFunc(l.rows, func(r row) bool { return isEmpty(r) || len(r.cells) != len(l.rows[0].cells) }) {
+		return false
+	}
+	columns := make([]row, len(l.rows[0].cells))
+	for _, r := range slices.Backward(l.rows) {
+		for i, cell := range r.cells {
+			columns[i].cells = append(columns[i].cells, cell)
+		}
+	}
+	_, _, err := d.build(columns, l.rules, "")
+	return err == nil && slices.ContainsFunc(columns, isEmpty)
 }
 
 // readLayout tries the cells as they are, then with letter case folded, then with each loose padding.

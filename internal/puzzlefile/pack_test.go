@@ -41,6 +41,22 @@ var packs = map[string]string{
 	"a b\nb a\n-\n\na b\nb b\n-\n\na b\nb a\n-":                                           "p#1=" + ab + "; p#2=!; p#3=" + ab,
 	"5 5 5\n5 1 5\n5 5 5\n\n5 5 5\n5 1 5\n5 5 5":                                          "p#1=" + basin + "; p#2=" + basin,
 	"levels = [\n" + abList + ",\n" + abList + ",\n]":                                     "p#1=" + ab + "; p#2=" + ab,
+
+	`{"x": {` + abJSON + `}, "y": {` + abJSON + "}}": "x=" + ab + "; y=" + ab,
+
+	// A rule above the first level is every level's, and any other setting is one level's.
+	"pour: whole\nLevel 1\npour: single\nab\nba\n-\nLevel 2\nab\nba\n-":              "Level 1=" + ab + " single full; Level 2=" + ab + " whole full",
+	"pour: whole\npar: 3\nab\nba\n-\n\nab\nba\n-":                                    "p#1=" + ab + " whole full par 3; p#2=" + ab + " whole full",
+	"ab\nba\n-\npar: 3\n\npar: 4\npour: whole\nab\nba\n-":                            "p#1=" + ab + " par 3; p#2=" + ab + " whole full par 4",
+	"name: x\npour: whole\nab\nba\n-\nname: y\nab\nbb\n-":                            "x=" + ab + " whole full; y=!",
+	"capacity: 2\nLevel 1\nab\nba\n-\nLevel 2\ncapacities: [1, 2]\na\n-\ngoal: mono": "Level 1=" + ab + "; Level 2=0:a| [1 2] partial mono",
+
+	// Titles and breaks.
+	"# Level 1\nab\nba\n-\n## Level 2\nab\nbb\n-\n# Level 3\n# ab": "Level 1=" + ab + "; Level 2=!",
+	"# Level 1\nab\nba\n-": "p=" + ab,
+	"[Level #1]\nab\nba\n-\n== Level 2 (par 9) ==\nab\nba\n-": "Level #1=" + ab + "; Level 2 (par 9)=" + ab + " par 9",
+	"1: ab\n2: ba\n3: -\n===\n1: ab\n2: ba\n3: -":             "p#1=" + ab + "; p#2=" + ab,
+	"ab ba -\nab bb -\nab ba -":                               "p#1=" + ab + "; p#2=!; p#3=" + ab,
 }
 
 func TestPacks(t *testing.T) {

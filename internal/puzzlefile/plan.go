@@ -13,15 +13,19 @@ import (
 )
 
 const (
-	vessel    = `(?:(?:tube|jug|bottle)\s*)?(\d+)`
-	arrow     = `-+>|=>|→|➡\x{fe0f}?`
+	vessel    = `(?:(?:tube|jug|bottle|[tb])\s*)?(\d+)`
+	arrow     = `-+>|=>|[→⟶]|➡\x{fe0f}?`
 	moveForms = `write moves like "1->5", "1 5", "fill 2" or "empty 1"`
 )
 
 var (
-	moveNumber = pattern(`^(?:(?:move|step)\s*)?\d+[.):]\s+`)
-	tapMove    = pattern(`^(fill|empty)\s*` + vessel)
-	arrowMove  = pattern(`^(?:(?:pour|move)\s+)?(?:from\s+)?` + vessel + `\s*(?:` + arrow + `|[->–]|(?:in)?to)\s*` + vessel)
+	moveNumber = pattern(`^(?:(?:move|step)\s*)?\d+(?:[.:]\s+|\)\s*)`)
+	// betweenMoves matches what may stand before a move, or after the last.
+	betweenMoves = pattern(`^(?:[\s\x{a0},;"]|\.(?:\s|$)|[-*•]\s|(?:and|then)\s|moves:)*`)
+	// The signs in "#1 -> #5" start no comment.
+	numberSigns = pattern(`((?:tube|jug|bottle)\s*)#(\d)|#(\d+\s*(?:` + arrow + `|to)\s*)#(\d)`)
+	tapMove     = pattern(`^(fill|empty)\s*` + vessel)
+	arrowMove   = pattern(`^(?:(?:pour|move)\s+)?(?:from\s+)?` + vessel + `\s*(?:` + arrow + `|[->–]|(?:in)?to)\s*` + vessel)
 	// A pair has no arrow to show which numbers belong together, so nothing but a separator may follow it.
 	pairMove  = pattern(`^(?:pour\s+)?(\d+)[ \t]+(\d+)\s*(?:[,;]|$)|^[(\[](\d+)[ ,]+(\d+)[)\]]`)
 	pairLine  = pattern(`^"?(\d+)"?\s*[,;]\s*"?(\d+)"?[,;\s]*$`)
@@ -35,9 +39,13 @@ var (
 // A path that names no file may be the moves themselves.
 // An empty file is a plan of no moves. Whether the moves are legal is left to [puzzle.Puzzle.Replay].
 func LoadPlan(path string, stdin io.Reader) ([]puzzle.Move, error) {
-	if _, err := os.Lstat(path); err != nil && !strings.Contains(path, "\n") {
-		if moves, err := appendMoves(nil, path); len(moves) > 0 || anyArrow().MatchString(path) && err != nil {
+	if _, missing := os.Lstat(path); missing != nil && path != "-" {
+		moves, _, err := readMoves(path)
+		switch {
+		case len(moves) > 0, err != nil && anyArrow().MatchString(path):
 			return moves, err
+		case err != nil && !strings.ContainsAny(path, `./\`):
+			return nil, fmt.Errorf("there is no file %.40q, and %w", path, err)
 		}
 	}
 	name, data, err := readFile(path, stdin)
@@ -51,20 +59,37 @@ func LoadPlan(path string, stdin io.Reader) ([]puzzle.Move, error) {
 	if src.isJSON() {
 		return src.readJSONPlan()
 	}
-	moves := []puzzle.Move{}
-	for line := range src.lines {
-		if moves, err = appendMoves(moves, line.rest()); err != nil {
-			return nil, src.errorf(line.at, "%w", err)
-		}
+	moves, at, err := readMoves(src.text)
+	switch {
+	case err != nil && strings.Contains(src.text, " moves; ") && strings.Contains(src.text, "\nengine "):
+		return nil, src.errorf(at, "this is no move; from the output of decant, keep only the numbered moves, or save it with --json")
+	case err != nil:
+		return nil, src.errorf(at, "%w", err)
 	}
 	return moves, nil
 }
 
+// readMoves reads lines of text. With an error, it returns the offset of the line at fault.
+func readMoves(text string) (moves []puzzle.Move, at int, err error) {
+	moves = []puzzle.Move{}
+	for line := range strings.Lines(text) {
+		if moves, err = appendMoves(moves, line); err != nil {
+			return nil, at, err
+		}
+		at += len(line)
+	}
+	return moves, at, nil
+}
+
 // appendMoves reads one line of text.
 func appendMoves(moves []puzzle.Move, line string) ([]puzzle.Move, error) {
+	line = strings.ToLower(line)
+	if strings.Contains(line, "#") {
+		line = numberSigns().ReplaceAllString(line, "$1$2$3$4")
+	}
 	line, _, _ = strings.Cut(line, "#")
 	line, _, _ = strings.Cut(line, "//")
-	line = strings.ToLower(strings.TrimSpace(line))
+	line = strings.TrimSpace(line)
 	if len(moves) == 0 && planTitle().MatchString(line) {
 		return moves, nil
 	}
@@ -72,7 +97,7 @@ func appendMoves(moves []puzzle.Move, line string) ([]puzzle.Move, error) {
 		line = match[1] + " " + match[2]
 	}
 	for {
-		if line = strings.TrimLeft(line, " \t\u00a0,;\""); line == "" {
+		if line = line[len(betweenMoves().FindString(line)):]; line == "" {
 			return moves, nil
 		}
 		number := moveNumber().FindString(line)

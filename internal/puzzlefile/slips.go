@@ -9,52 +9,6 @@ import (
 	"github.com/decant/decant/puzzles/watersort"
 )
 
-var (
-	shade          = pattern(`(?i)^(?:light|dark|pale|deep|bright|sky)$`)
-	countedEmpties = pattern(`(?i)^(?:\+?([1-9]) ?[x×]? ?empty(?: tubes?| bottles?)?|empty ?[x×] ?([1-9]))$`)
-)
-
-// asSpoken takes "light" and "blue" as one colour, and a line such as "2 empty" as that many tubes.
-func (d *draft) asSpoken(l layout) []layout {
-	numbered := 0
-	for _, r := range l.rows {
-		if slices.ContainsFunc(r.cells, isDigits) {
-			numbered++
-		}
-	}
-	var rows []row
-	var notes []string
-	var joined string
-	for _, r := range l.rows {
-		if len(r.cells) > 2*MaxCapacity {
-			return nil
-		}
-		// Among other numbers, the 2 of "2 empty" is a colour or a label.
-		if match := countedEmpties().FindStringSubmatch(strings.Join(r.cells, " ")); match != nil && numbered <= 1 {
-			count, _ := strconv.Atoi(match[1] + match[2])
-			rows = append(rows, slices.Repeat([]row{{at: r.at, cells: []string{"-"}}}, count)...)
-			notes = append(notes, d.src.notef(r.at, "read as a count of empty tubes"))
-			continue
-		}
-		r.cells = slices.Clone(r.cells)
-		for i := 0; i+1 < len(r.cells); i++ {
-			if shade().MatchString(r.cells[i]) && !isPadding(r.cells[i+1]) {
-				joined = r.cells[i] + " " + r.cells[i+1]
-				r.cells = slices.Replace(r.cells, i, i+2, joined)
-			}
-		}
-		rows = append(rows, r)
-	}
-	if joined != "" {
-		notes = append(notes, fmt.Sprintf("names such as %.40q were read as one colour", joined))
-	}
-	if notes == nil {
-		return nil
-	}
-	l.rows, l.notes, l.likely, l.doubt = rows, slices.Concat(l.notes, notes), true, ""
-	return []layout{l}
-}
-
 // explain adds to a validation error the line, the likely slip, or the flag that would mend it.
 func (d *draft) explain(level *watersort.Puzzle, rows []row, err error) error {
 	if level.Capacities != nil && len(level.Capacities) != len(level.Tubes) {
@@ -72,6 +26,10 @@ func (d *draft) explain(level *watersort.Puzzle, rows []row, err error) error {
 	}
 	if roomier.Validate() == nil {
 		return d.errorf("%w; %w", err, errLeftOutEmpties)
+	}
+	units := unitsByColour(level)
+	if last := len(rows) - 1; last > 1 && len(level.Tubes[last]) > 0 && !slices.ContainsFunc(level.Tubes[last], func(colour string) bool { return units[colour] > 1 }) && !d.listed && !strings.HasSuffix(err.Error(), "?") {
+		return d.src.errorf(rows[last].at, "%w; if this line is no tube, start it with #", err)
 	}
 	// Validate asks a question of its own about a misspelling.
 	if level.Goal == watersort.Full && level.Capacities == nil && !strings.HasSuffix(err.Error(), "?") {

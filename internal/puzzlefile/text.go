@@ -17,13 +17,17 @@ const (
 )
 
 var (
-	levelTitle = pattern(`(?i)^(?:(?:level|lvl|stage|puzzle|map|niveau|nivel|nível|livello|уровень|关卡|レベル)\s*\d+(?:\s*[-–—:(,.].*)?|level|第.{1,8}[关關])$`)
-	bareRule   = pattern(`(?i)^\s*(capacity|par|pour|goal)[\s,;]+(\w+)[\s,;]*$`)
-	ornament   = pattern(`^(?:={3,}|(?i:"?sep=.?"?)|(?:from \S+ )?import .*)$`)
+	bareRule = pattern(`(?i)^\s*(capacity|par|pour|goal)[\s,;]+(\w+)[\s,;]*$`)
+	ornament = pattern(`^(?:={3,}|(?i:"?sep=.?"?)|(?:from \S+ )?import .*)$`)
 	// A spreadsheet's error value would pass for a comment, and hide the rest of its row.
 	sheetError  = pattern(`^#(?:N/A\b|NV\b|NAME\?|[A-Z]{3,6}(?:/0)?!|#{2,}[,;\t])`)
 	tubesAcross = pattern(`(?i)^(?:(?:tube|bottle|vial|flask|stack)[ _]?\d+(?:["\s,;|]+|$)){2,}$`)
 	tableRule   = pattern(`^\|?(?:\s*:?-{3,}:?\s*\|)+(?:\s*:?-{3,}:?)?$`)
+	// The sign in "Tube #1" starts no comment.
+	numberSign = pattern(`(?i)^[^\pL\pN#/]*(?:(?:` + tubeWord + `s?|level)\s*#\d{1,5}\b|\pL+\s*#\d{1,3}\**:)`)
+
+	topFirstWords    = pattern(`(?i)\btop[ -]*(?:(?:to|>|→)[ -]*bottom|first)\b`)
+	bottomFirstWords = pattern(`(?i)\bbottom[ -]*(?:(?:to|>|→)[ -]*top|first)\b`)
 )
 
 // A textReader writes lines down as drafts. A title such as "Level 2" starts a new one.
@@ -31,27 +35,41 @@ type textReader struct {
 	src    *source
 	o      Options
 	levels []Level
+	shared fields // the rules above the first level
+	coming *title // in a comment; it counts once a line follows that is no comment
 
 	draft
-	cells     int
-	gap       bool
-	lastLabel *int
-	spaced    []int // the rows that were split at spaces
+	from        int  // where the lines below its title start
+	commented   bool // its title is in a comment
+	cells       int
+	gapAt       int // of the first blank line since the last row, or 0
+	lastSetting int
+	labels      labels
+	spaced      []int // the rows that were split at spaces
 }
 
 func (s *source) readText(o Options) ([]Level, error) {
 	t := textReader{src: s, o: o, draft: draft{src: s, at: nowhere}}
-	for at := 0; at < len(s.text); at++ {
-		var err error
+	if err := t.readLines(len(s.text)); err != nil {
+		return nil, err
+	}
+	if t.commented && len(t.levels) == 0 {
+		t.name = "" // with no other level to set it apart from, a comment is only that
+	}
+	t.finish(len(s.text))
+	return t.levels, nil
+}
+
+func (t *textReader) readLines(end int) (err error) {
+	for at := t.from; at < end; at++ {
 		if at, err = t.readLine(at); err != nil {
-			return nil, err
+			return err
 		}
 		if len(t.levels) >= maxLevels {
-			return nil, errTooManyLevels(s)
+			return errTooManyLevels(t.src)
 		}
 	}
-	t.finish()
-	return t.levels, nil
+	return nil
 }
 
 // readLine reads the line at an offset, or the list that starts on it, and returns where that ends.
@@ -62,28 +80,39 @@ func (t *textReader) readLine(at int) (end int, err error) {
 		return 0, errTooManyCells(t.src, at)
 	}
 	if strings.Trim(line, " \t") == "" && !strings.Contains(line, "\t") {
-		t.gap = true
+		t.gapAt = cmp.Or(t.gapAt, at)
 		return end, nil
 	}
 	if strings.Trim(line, "0123456789 \t,;") == "" {
-		return end, t.addRow(at, line)
+		t.startComing()
+		return end, t.readUnlabelled(at, line)
 	}
+	whole := line
 	line = t.cutComment(at, line)
-	bare := strings.TrimFunc(line, func(r rune) bool { return isInvisible(r) || strings.ContainsRune(`,;"`, r) })
 	short := len(line) <= maxLabel
-	switch {
-	case strings.TrimSpace(line) == "":
+	t.lookForOrder(at, whole, len(line))
+	if strings.TrimSpace(line) == "" {
+		if match := commentTitle().FindStringSubmatch(whole); match != nil {
+			t.coming = &title{at, strings.TrimSpace(match[1])}
+		}
 		return end, nil
+	}
+	bare := strings.TrimFunc(line, func(r rune) bool { return isInvisible(r) || strings.ContainsRune(`,;"`, r) })
+	if name, ok := titleOf(bare); ok && short {
+		t.coming = nil
+		t.startLevel(title{at, name}, false)
+		return end, nil
+	}
+	t.startComing()
+	switch {
 	case short && ornament().MatchString(strings.TrimSpace(line)):
+		t.gapAt = cmp.Or(t.gapAt, at)
 		return end, nil
 	case len(t.rows) == 1 && tableRule().MatchString(bare):
-		t.rows, t.spaced = nil, nil
+		t.rows, t.spaced, t.labels = nil, nil, labels{}
 		return end, nil
 	case t.rows == nil && tubesAcross().MatchString(strings.Trim(bare, "| ")):
 		t.fail(t.src.errorf(at, "the tubes are in columns; write a tube a line, bottom first"))
-		return end, nil
-	case short && levelTitle().MatchString(bare):
-		t.startLevel(at, strings.TrimRight(bare, ":."))
 		return end, nil
 	case short && t.rows == nil && (ownKey(bare) == "heights" || ownKey(bare) == "tubes"):
 		t.imply(bare)
@@ -100,14 +129,36 @@ func (t *textReader) readLine(at int) (end int, err error) {
 	if rest != "" && (list.opensNestedList() || opensList(rest[0]) && (own == "tubes" || own == "heights" || own == "capacities")) {
 		return t.readList(lastWord(label), list)
 	}
-	if label != "" && !t.readLabel(label, scanner{src: t.src, at: at + start, end: at + len(line)}) {
-		return end, nil
+	if label != "" {
+		return end, t.readLabelled(at, label, scanner{src: t.src, at: at + start, end: at + len(line)})
 	}
-	return end, t.addTubes(at, line[start:])
+	return end, t.readUnlabelled(at, line)
+}
+
+func (t *textReader) startComing() {
+	if coming := t.coming; coming != nil {
+		t.coming = nil
+		t.startLevel(*coming, true)
+	}
+}
+
+// lookForOrder keeps the first words which say that tubes are listed top first. The line's comment starts at an offset.
+func (t *textReader) lookForOrder(at int, line string, comment int) {
+	line = line[:min(len(line), maxLabel)]
+	if t.saysTopFirst != nil || !strings.Contains(strings.ToLower(line), "top") {
+		return
+	}
+	if match := topFirstWords().FindStringIndex(line); match != nil && !bottomFirstWords().MatchString(line) {
+		t.saysTopFirst = &remarkOnOrder{value{t.src, at + match[0], at + match[1]}, match[0] >= comment}
+	}
 }
 
 func (t *textReader) cutComment(at int, line string) string {
-	for i := 0; i < len(line); i++ {
+	start := 0
+	if strings.Contains(line, "#") {
+		start = len(numberSign().FindString(line[:min(len(line), maxLabel)]))
+	}
+	for i := start; i < len(line); i++ {
 		switch c := line[i]; {
 		case c == '"' || c == '\'':
 			if _, length := cutQuoted(line[i:]); length > 0 && (i == 0 || strings.ContainsRune(" \t,;|[(", rune(line[i-1]))) {
@@ -139,8 +190,20 @@ func (t *textReader) imply(word string) {
 	}
 }
 
-func (t *textReader) set(key string, v value) { t.fail(t.add(key, v)) }
-func (t *textReader) fail(err error)          { t.err = cmp.Or(t.err, err) }
+// set adds a setting, which overrides one of the pack.
+func (t *textReader) set(key string, v value) {
+	own := ownKey(key)
+	if own == "capacities" && t.known["capacity"] == t.shared.known["capacity"] {
+		own = "capacity"
+	}
+	if earlier, ok := t.known[own]; ok && earlier == t.shared.known[own] && (earlier.at < t.from || earlier.value == v) {
+		delete(t.known, own)
+	}
+	t.lastSetting = v.at
+	t.fail(t.add(key, v))
+}
+
+func (t *textReader) fail(err error) { t.err = cmp.Or(t.err, err) }
 
 // readList reads a pasted list of lists, which may go on for many lines.
 func (t *textReader) readList(key string, scan scanner) (end int, err error) {
@@ -166,7 +229,7 @@ func (t *textReader) readList(key string, scan scanner) (end int, err error) {
 			t.notes = append(t.notes, t.src.notef(title.at, "read as a title"))
 		}
 		t.rows, err = list.rows()
-		t.listed, t.spaced = true, nil
+		t.listed, t.spaced, t.labels = true, nil, labels{}
 	}
 	rest, _, _ := strings.Cut(scan.rest(), "\n")
 	scan.end = scan.at + len(rest)
@@ -185,10 +248,10 @@ func (t *textReader) addTubes(at int, line string) error {
 	if strings.HasPrefix(rest, "- [") { // an item of a YAML list
 		rest = rest[2:]
 	}
-	if rest == "" {
+	if strings.Trim(line, " ") == "" {
 		return t.addRow(at, "")
 	}
-	if !strings.ContainsAny(rest[:1], "[({") {
+	if rest == "" || !strings.ContainsAny(rest[:1], "[({") {
 		return t.addRow(at, line)
 	}
 	for rest != "" {
@@ -214,6 +277,7 @@ func (t *textReader) addRow(at int, line string) error {
 	if t.listed {
 		return t.src.errorf(at, "%.20q is outside the list", line)
 	}
+	t.shareRules()
 	cells, bySpace := splitCells(line, maxTextCells-t.cells)
 	if t.cells += max(1, len(cells)); t.cells > maxTextCells {
 		return errTooManyCells(t.src, at)
@@ -222,34 +286,15 @@ func (t *textReader) addRow(at int, line string) error {
 		t.spaced = append(t.spaced, len(t.rows))
 	}
 	filler := len(cells) > 0 && len(trimBlanks(cells)) == 0
-	t.rows = append(t.rows, row{at: at, cells: cells, filler: filler, afterGap: t.gap})
-	t.gap = false
+	t.rows = append(t.rows, row{at: at, cells: cells, filler: filler, gapAt: t.gapAt})
+	t.gapAt = 0
 	return nil
 }
 
-func (t *textReader) startLevel(at int, title string) {
-	if slices.ContainsFunc(t.rows, func(r row) bool { return !r.filler }) && (t.name != "" || len(t.rows) > 1) || t.has("tubes", "heights") {
-		t.at = max(t.at, 0)
-		t.finish()
-		t.draft, t.cells = draft{src: t.src, at: at}, 0
-	} else if len(t.rows) > 0 {
-		t.notes = append(t.notes, t.src.notef(t.rows[0].at, "read as a title"))
-	}
-	t.name, t.rows, t.spaced, t.lastLabel = title, nil, nil, nil
-}
-
-// finish turns the draft into levels: one, or one for each block of lines if those are puzzles by themselves.
-func (t *textReader) finish() {
-	if len(t.levels) > 0 && t.rows == nil && t.name == "" && !t.has("tubes", "heights") {
-		return
-	}
+// tidy settles what only all the lines together can show.
+func (t *textReader) tidy() {
 	t.joinNames()
 	t.dropStrayTabs()
-	if pack := t.blocks(); pack != nil {
-		t.levels = append(t.levels, pack...)
-		return
-	}
-	t.levels = append(t.levels, t.level(t.o))
 }
 
 // joinNames puts "light blue" together again where it is alone on its line and a cell of another line.
@@ -281,40 +326,4 @@ func (t *textReader) dropStrayTabs() {
 			return isTabs(r) && strings.TrimSpace(line) == ""
 		})
 	}
-}
-
-// blocks reads the stretches between blank lines as a pack, if at least two of them are whole puzzles.
-func (t *textReader) blocks() []Level {
-	var starts []int
-	for i, r := range t.rows {
-		if i == 0 || r.afterGap {
-			if i > 0 && i-starts[len(starts)-1] < 2 {
-				continue
-			}
-			starts = append(starts, i)
-		}
-	}
-	// Lines that are all set apart are double spaced.
-	if len(starts) < 2 || !slices.ContainsFunc(t.rows[1:], func(r row) bool { return !r.afterGap }) {
-		return nil
-	}
-	var pack []Level
-	whole := 0
-	for i, start := range starts {
-		block := t.draft
-		block.at, block.name, block.rows = t.rows[start].at, "", t.rows[start:]
-		if i+1 < len(starts) {
-			block.rows = t.rows[start:starts[i+1]]
-		}
-		level := block.level(t.o)
-		if p := level.Puzzle; level.Err == nil && (p.Rain != nil && len(p.Rain.Heights) > 2 || p.Sort != nil && !p.Start().Solved()) {
-			whole++
-		}
-		pack = append(pack, level)
-	}
-	if whole < 2 {
-		return nil
-	}
-	pack[0].Notes = append(pack[0].Notes, "blank lines were read as the breaks between puzzles")
-	return pack
 }
