@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/cnf"
 	"github.com/decant/decant/model"
 )
@@ -89,7 +90,9 @@ func (s *liftedSession) check(ctx context.Context, assumptions []model.Bool) (An
 	answer := Answer{Status: status, Backend: s.name}
 	switch status {
 	case Satisfiable:
-		answer.Solution = bridge.Solution(s.binding.Graph, s.encoder.Values(s.solver.Value))
+		if answer.Solution, err = s.solution(ctx); err != nil {
+			return Answer{}, err
+		}
 	case Unsatisfiable:
 		if answer.Core, err = s.core(assumptions, lits); err != nil {
 			return Answer{}, err
@@ -98,6 +101,16 @@ func (s *liftedSession) check(ctx context.Context, assumptions []model.Bool) (An
 		return Answer{}, cmp.Or(ctx.Err(), fmt.Errorf("%s gave neither an answer nor an error", s.name))
 	}
 	return answer, nil
+}
+
+func (s *liftedSession) solution(ctx context.Context) (_ model.Solution, err error) {
+	defer budget.Catch(&err)
+	poll := budget.Poller(ctx)
+	values := s.encoder.Values(func(l Lit) bool {
+		poll()
+		return s.solver.Value(l)
+	})
+	return bridge.Solution(s.binding.Graph, values), nil
 }
 
 // core returns the assumptions behind the solver's core. Of those that share a literal, the first will do.

@@ -26,6 +26,8 @@ func All(ctx context.Context, m *model.Model, on []model.Int, options ...Option)
 	}
 }
 
+const termsPerPoll = 1 << 12
+
 func (r *run) enumerate(ctx context.Context, m *ir.Model, on []model.Int, found func([]int) bool) error {
 	projection, err := project(m.Graph, on)
 	if err != nil {
@@ -39,9 +41,16 @@ func (r *run) enumerate(ctx context.Context, m *ir.Model, on []model.Int, found 
 	if err := p.load(ctx); err != nil {
 		return err
 	}
+	var parts []ir.Ref
+	for _, x := range projection {
+		parts = append(parts, x.Undefined, x.Ref)
+	}
+	if parts, err = p.bring(ctx, parts...); err != nil {
+		return err
+	}
 	terms := make([]ir.Ref, len(projection))
-	for i, x := range projection {
-		terms[i] = p.g.If(p.bring(x.Undefined), ir.False, p.bring(x.Ref))
+	for i := range terms {
+		terms[i] = p.g.If(parts[2*i], ir.False, parts[2*i+1])
 	}
 	e, differs := ir.NewEvaluator(p.g, nil), make([]ir.Ref, len(terms))
 	for {
@@ -52,6 +61,9 @@ func (r *run) enumerate(ctx context.Context, m *ir.Model, on []model.Int, found 
 		}
 		e.Reset(v.values)
 		for i, term := range terms {
+			if i%termsPerPoll == termsPerPoll-1 && ctx.Err() != nil {
+				return ctx.Err()
+			}
 			differs[i] = p.g.EqConst(term, e.Value(term)).Not()
 		}
 		if err := p.assert(ctx, p.g.Or(differs...)); err != nil {

@@ -39,7 +39,9 @@ func Explain(ctx context.Context, m *model.Model, options ...Option) (Explanatio
 	var suspects []ir.Named
 	var v verdict
 	if err == nil {
-		suspects = p.group(source.Named)
+		suspects, err = p.group(ctx, source.Named)
+	}
+	if err == nil {
 		v, err = p.solve(ctx, constraintsOf(suspects)...)
 	}
 	if err != nil || v.satisfiable {
@@ -56,19 +58,26 @@ func Explain(ctx context.Context, m *model.Model, options ...Option) (Explanatio
 }
 
 // group joins the constraints that share a name, in the session's graph.
-func (p *problem) group(named []ir.Named) []ir.Named {
+func (p *problem) group(ctx context.Context, named []ir.Named) ([]ir.Named, error) {
+	constraints, err := p.bring(ctx, constraintsOf(named)...)
+	if err != nil {
+		return nil, err
+	}
 	var groups []ir.Named
 	members := map[string][]ir.Ref{}
-	for _, n := range named {
+	for i, n := range named {
+		if i%termsPerPoll == termsPerPoll-1 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		if members[n.Name] == nil {
 			groups = append(groups, ir.Named{Name: n.Name})
 		}
-		members[n.Name] = append(members[n.Name], p.bring(n.Constraint))
+		members[n.Name] = append(members[n.Name], constraints[i])
 	}
 	for i, group := range groups {
 		groups[i].Constraint = p.g.And(members[group.Name]...)
 	}
-	return groups
+	return groups, nil
 }
 
 // shrink drops each suspect without which the others still conflict. On an error it returns those left.

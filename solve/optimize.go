@@ -118,8 +118,8 @@ func (o *optimizer) tryBestBounds(ctx context.Context, p *problem) (done bool, e
 		return false, nil
 	}
 	guess := trial.Guess()
-	if !p.holds(guess) || o.sense*p.evaluator.Value(o.model.Objective) != o.floor {
-		return false, nil
+	if holds, err := p.holds(ctx, guess); !holds || o.sense*p.evaluator.Value(o.model.Objective) != o.floor {
+		return false, err
 	}
 	o.accept(p, guess)
 	return true, nil
@@ -146,7 +146,11 @@ func (o *optimizer) tighten(ctx context.Context, p *problem) error {
 		if err := o.refit(ctx, p); err != nil || o.floor == o.cost {
 			return err
 		}
-		cost := p.g.Scale(o.sense, p.bring(o.model.Objective), 0)
+		objective, err := p.bring(ctx, o.model.Objective)
+		if err != nil {
+			return err
+		}
+		cost := p.g.Scale(o.sense, objective[0], 0)
 		// The assertion is a gain for the solver, but only the assumption is checked against its answer.
 		if err := p.assert(ctx, p.g.LeConst(cost, o.cost-1)); err != nil {
 			return err
@@ -154,7 +158,6 @@ func (o *optimizer) tighten(ctx context.Context, p *problem) error {
 		stride = min(stride, (o.cost-o.floor+1)/2)
 		target := o.cost - stride
 		var v verdict
-		var err error
 		ask := func(ctx context.Context) bool {
 			v, err = p.solve(ctx, p.g.LeConst(cost, target))
 			return true

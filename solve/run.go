@@ -7,6 +7,7 @@ import (
 
 	"github.com/decant/decant/backends"
 	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/ir"
 )
 
@@ -99,7 +100,7 @@ func (s *session) check(ctx context.Context, assumptions ...ir.Ref) (verdict, er
 	}
 	switch answer.Status {
 	case backends.Satisfiable:
-		values, err := s.complete(bridge.Values(answer.Solution), assumptions)
+		values, err := s.complete(ctx, bridge.Values(answer.Solution), assumptions)
 		return verdict{satisfiable: true, values: values}, err
 	case backends.Unsatisfiable:
 		core := make([]ir.Ref, len(answer.Core))
@@ -112,21 +113,28 @@ func (s *session) check(ctx context.Context, assumptions ...ir.Ref) (verdict, er
 }
 
 // complete gives every variable a value, and checks that the values are in range and meet the assumptions.
-func (s *session) complete(given []int, assumptions []ir.Ref) ([]int, error) {
+func (s *session) complete(ctx context.Context, given []int, assumptions []ir.Ref) ([]int, error) {
 	e, values := ir.NewEvaluator(s.g, given), make([]int, s.g.NumVars())
 	for i := range values {
 		if values[i] = e.Value(s.g.Var(i)); !s.g.CanBe(s.g.Var(i), values[i]) {
 			return nil, s.run.wrong(fmt.Errorf("variable %q cannot be %d", s.g.Name(i), values[i]))
 		}
 	}
-	if !allHold(e, assumptions) {
-		return nil, s.run.wrong(errBrokenConstraint)
-	}
-	return values, nil
+	return values, s.run.confirm(ctx, e, assumptions)
 }
 
-func allHold(e *ir.Evaluator, constraints []ir.Ref) bool {
-	return !slices.ContainsFunc(constraints, func(r ir.Ref) bool { return !e.Holds(r) })
+func allHold(ctx context.Context, e *ir.Evaluator, constraints []ir.Ref) (hold bool, err error) {
+	err = budget.Interruptibly(ctx, e, func() { hold = e.AllHold(constraints) })
+	return hold, err
+}
+
+// confirm fails unless a backend's solution, which e is on, meets the constraints.
+func (r *run) confirm(ctx context.Context, e *ir.Evaluator, constraints []ir.Ref) error {
+	hold, err := allHold(ctx, e, constraints)
+	if err == nil && !hold {
+		return r.wrong(errBrokenConstraint)
+	}
+	return err
 }
 
 // wrong reports an answer that failed its own check.

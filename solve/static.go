@@ -3,8 +3,10 @@ package solve
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/presolve"
 	"github.com/decant/decant/model"
@@ -22,7 +24,7 @@ type problem struct {
 	bounds      *presolve.Bounds // nil without presolve
 
 	*session                     // nil until loaded
-	bring    func(ir.Ref) ir.Ref // from source to the session's graph
+	copy     func(ir.Ref) ir.Ref // from source to the session's graph
 }
 
 // newProblem propagates constraints, and keeps track of the bounds of watched.
@@ -39,33 +41,39 @@ func (r *run) newProblem(ctx context.Context, g *ir.Graph, constraints []ir.Ref,
 func (p *problem) infeasible() bool { return p.bounds != nil && p.bounds.Infeasible() }
 
 // holds reports whether values are a solution, and leaves the evaluator on them.
-func (p *problem) holds(values []int) bool {
+func (p *problem) holds(ctx context.Context, values []int) (bool, error) {
 	p.evaluator.Reset(values)
-	return allHold(p.evaluator, p.constraints)
+	return allHold(ctx, p.evaluator, p.constraints)
 }
 
 // load hands the constraints to the backend.
-func (p *problem) load(ctx context.Context) error {
+func (p *problem) load(ctx context.Context) (err error) {
 	var g *ir.Graph
 	if p.bounds != nil {
-		var err error
-		if g, p.bring, err = p.bounds.Narrowed(ctx); err != nil {
-			return err
-		}
+		g, p.copy, err = p.bounds.Narrowed(ctx)
 	} else {
-		g, p.bring = p.source.Clone(), func(r ir.Ref) ir.Ref { return r }
+		p.copy = func(r ir.Ref) ir.Ref { return r }
+		g, err = p.source.Clone(ctx)
+	}
+	if err != nil {
+		return err
 	}
 	p.session = p.run.newSession(g)
-	constraints := make([]ir.Ref, 0, len(p.constraints))
-	for i, constraint := range p.constraints {
-		if i%256 == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if brought := p.bring(constraint); brought != ir.True {
-			constraints = append(constraints, brought)
-		}
+	constraints, err := p.bring(ctx, p.constraints...)
+	if err != nil {
+		return err
 	}
-	return p.assert(ctx, constraints...)
+	return p.assert(ctx, slices.DeleteFunc(constraints, func(r ir.Ref) bool { return r == ir.True })...)
+}
+
+// bring returns expressions of the source in the session's graph.
+func (p *problem) bring(ctx context.Context, refs ...ir.Ref) ([]ir.Ref, error) {
+	brought := make([]ir.Ref, len(refs))
+	return brought, budget.Interruptibly(ctx, p.g, func() {
+		for i, r := range refs {
+			brought[i] = p.copy(r)
+		}
+	})
 }
 
 func (p *problem) close() {
@@ -77,10 +85,14 @@ func (p *problem) close() {
 // solve checks the loaded problem, and evaluates any solution against the model as the user stated it.
 func (p *problem) solve(ctx context.Context, assumptions ...ir.Ref) (verdict, error) {
 	v, err := p.check(ctx, assumptions...)
-	if err == nil && v.satisfiable && !p.holds(v.values) {
-		return verdict{}, p.run.wrong(errBrokenConstraint)
+	if err == nil && v.satisfiable {
+		p.evaluator.Reset(v.values)
+		err = p.run.confirm(ctx, p.evaluator, p.constraints)
 	}
-	return v, err
+	if err != nil {
+		return verdict{}, err
+	}
+	return v, nil
 }
 
 // satisfy decides a model, whatever its objective.
@@ -90,8 +102,9 @@ func (r *run) satisfy(ctx context.Context, m *ir.Model) (verdict, error) {
 		return verdict{}, err
 	}
 	if p.bounds != nil {
-		if guess := p.bounds.Guess(); p.holds(guess) {
-			return verdict{satisfiable: true, values: guess}, nil
+		guess := p.bounds.Guess()
+		if holds, err := p.holds(ctx, guess); holds || err != nil {
+			return verdict{satisfiable: holds, values: guess}, err
 		}
 	}
 	defer p.close()

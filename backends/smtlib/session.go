@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/decant/decant/backends"
 	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/process"
 	"github.com/decant/decant/internal/smt"
@@ -84,7 +84,7 @@ func (s *session) check(ctx context.Context, assumptions []model.Bool) (answer b
 		}
 	}
 	unwatch := s.dialogue.child.Watch(ctx)
-	answer, err = s.ask(q)
+	answer, err = s.ask(ctx, q)
 	if err != nil {
 		answer, err = backends.Answer{}, s.dialogue.child.Fail(s.name, err)
 	}
@@ -94,13 +94,13 @@ func (s *session) check(ctx context.Context, assumptions []model.Bool) (answer b
 	return answer, err
 }
 
-func (s *session) ask(q question) (backends.Answer, error) {
+func (s *session) ask(ctx context.Context, q question) (backends.Answer, error) {
 	status, err := s.dialogue.check(s.script, q.literals)
 	answer := backends.Answer{Status: status, Backend: s.name}
 	switch {
 	case err != nil:
 	case status == backends.Satisfiable:
-		answer.Solution, err = s.solution(q)
+		answer.Solution, err = s.solution(ctx, q)
 	default:
 		answer.Core, err = s.core(q)
 	}
@@ -108,7 +108,7 @@ func (s *session) ask(q question) (backends.Answer, error) {
 }
 
 // solution fetches the solver's model, and checks it against everything asked.
-func (s *session) solution(q question) (model.Solution, error) {
+func (s *session) solution(ctx context.Context, q question) (model.Solution, error) {
 	g := s.binding.Graph
 	if g == nil {
 		g = ir.NewGraph()
@@ -130,9 +130,11 @@ func (s *session) solution(q question) (model.Solution, error) {
 		}
 		values[variable.Index] = value
 	}
-	evaluator := ir.NewEvaluator(g, values)
-	broken := func(r ir.Ref) bool { return !evaluator.Holds(r) }
-	if slices.ContainsFunc(s.constraints, broken) || slices.ContainsFunc(q.refs, broken) {
+	e, hold := ir.NewEvaluator(g, values), false
+	if err := budget.Interruptibly(ctx, e, func() { hold = e.AllHold(s.constraints) && e.AllHold(q.refs) }); err != nil {
+		return model.Solution{}, err
+	}
+	if !hold {
 		return model.Solution{}, errors.New("printed a wrong model: it breaks a constraint")
 	}
 	return bridge.Solution(g, values), nil

@@ -7,11 +7,13 @@ func (e *Encoder) adopt(r ir.Ref) ir.Ref {
 	if r.ID() == 0 {
 		return r
 	}
-	if e.copies[r.ID()] == 0 {
+	copied := *e.copies.At(r)
+	if copied == 0 {
 		e.poll()
-		e.copies[r.ID()] = e.copyNode(r) + 1
+		copied = e.copyNode(r) + 1
+		*e.copies.At(r) = copied
 	}
-	return (e.copies[r.ID()] - 1) ^ r&1
+	return (copied - 1) ^ r&1
 }
 
 func (e *Encoder) copyNode(r ir.Ref) ir.Ref {
@@ -84,7 +86,7 @@ func (e *Encoder) substitute(fact ir.Ref) bool {
 	if fact.ID() == 0 || e.source.Op(fact) != ir.OpIff {
 		return false
 	}
-	unmet := func(r ir.Ref) bool { return e.source.Op(r) == ir.OpVar && e.copies[r.ID()] == 0 }
+	unmet := func(r ir.Ref) bool { return e.source.Op(r) == ir.OpVar && *e.copies.At(r) == 0 }
 	args := e.source.Args(fact)
 	for _, i := range [...]int{1, 0} {
 		variable := args[i]
@@ -95,7 +97,7 @@ func (e *Encoder) substitute(fact ir.Ref) bool {
 			continue
 		}
 		if meaning := e.adopt(args[1-i]); unmet(variable) {
-			e.copies[variable.ID()] = (meaning ^ fact&1) + 1
+			*e.copies.At(variable) = (meaning ^ fact&1) + 1
 			return true
 		}
 	}
@@ -114,8 +116,8 @@ func (e *Encoder) Values(holds func(Lit) bool) []int {
 	}
 	values, evaluator := make([]int, e.source.NumVars()), ir.NewEvaluator(e.g, private)
 	for i := range values {
-		if id := e.source.Var(i).ID(); id < len(e.copies) && e.copies[id] != 0 {
-			values[i] = evaluator.Value(e.copies[id] - 1)
+		if copied := *e.copies.At(e.source.Var(i)); copied != 0 {
+			values[i] = evaluator.Value(copied - 1)
 		} else {
 			values[i] = freeValue(e.source, i)
 		}

@@ -57,7 +57,7 @@ func WriteDIMACS(ctx context.Context, w io.Writer, m *ir.Model, maxMemory int64)
 
 // appendComment says which literals spell a variable of the source graph, if it has a name and any of its own.
 func (e *Encoder) appendComment(text []byte, index int) []byte {
-	name, copied := e.source.Name(index), e.copies[e.source.Var(index).ID()]-1
+	name, copied := e.source.Name(index), *e.copies.At(e.source.Var(index))-1
 	if name == "" || copied < 0 {
 		return text
 	}

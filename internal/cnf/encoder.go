@@ -49,11 +49,11 @@ type Encoder struct {
 	limits limits
 
 	source *ir.Graph
-	g      *ir.Graph // a private copy of what has been used, to build on
-	copies []ir.Ref  // by ID in source: the copy plus 1, or 0
+	g      *ir.Graph        // a private copy of what has been used, to build on
+	copies ir.Table[ir.Ref] // of source: the copy plus 1, or 0
 	stack  []ir.Ref
 
-	nodes    []node // by ID in g
+	nodes    ir.Table[node] // of g
 	demand   demand
 	lowered  map[ir.Ref]ir.Ref
 	views    map[ir.Ref]view
@@ -86,7 +86,7 @@ func New(sink Sink, opts Options) *Encoder {
 		zero:   newInteger(kindConstant, ir.Range(0, 0)),
 		prefix: make([]Lit, 0, 1<<10), spare: make([]Lit, 0, 2*longestWord), variables: 1, clauses: 1,
 	}
-	e.nodes = []node{{gate: gate{no, bothHalves}}}
+	e.node(ir.False).gate = gate{no, bothHalves}
 	sink.Add([]Lit{yes})
 	return e
 }
@@ -135,7 +135,6 @@ func (e *Encoder) run(ctx context.Context, g *ir.Graph, batch func()) (err error
 			return err
 		}
 		e.source = g
-		e.copies = extended(e.copies, g.Len())
 	}
 	e.ctx, e.stack = ctx, e.stack[:0]
 	e.check(0)
@@ -209,12 +208,4 @@ func negatedIf(l Lit, negated bool) Lit {
 		return -l
 	}
 	return l
-}
-
-// extended returns s with zeros appended up to at least length n.
-func extended[T any](s []T, n int) []T {
-	if n <= len(s) {
-		return s
-	}
-	return append(s, make([]T, max(n-len(s), len(s)/2))...)
 }

@@ -51,12 +51,7 @@ type node struct {
 }
 
 // node returns r's entry. The pointer lasts until the next call.
-func (e *Encoder) node(r ir.Ref) *node {
-	if r.ID() >= len(e.nodes) {
-		e.nodes = extended(e.nodes, e.g.Len())
-	}
-	return &e.nodes[r.ID()]
-}
+func (e *Encoder) node(r ir.Ref) *node { return e.nodes.At(r) }
 
 // A demand counts the values that the order encoding would go through, and the bits that circuits would,
 // by the bit length of the domain.

@@ -46,7 +46,7 @@ func (g *Graph) Rebuild(from *Graph, r Ref, args []Ref) Ref {
 type Copier struct {
 	from, to *Graph
 	replace  func(index int) Ref
-	copies   []Ref // by node ID, plus 1; 0 is not copied yet
+	copies   Table[Ref] // plus 1; 0 is not copied yet
 	stack    []Ref
 }
 
@@ -58,15 +58,12 @@ func NewCopier(from, to *Graph, replace func(index int) Ref) *Copier {
 
 // Copy returns the copy of r.
 func (c *Copier) Copy(r Ref) Ref {
-	id := r.ID()
-	if id >= len(c.copies) {
-		c.copies = append(c.copies, make([]Ref, c.from.Len()-len(c.copies))...)
+	copied := *c.copies.At(r)
+	if copied == 0 {
+		copied = c.copyNode(r) + 1
+		*c.copies.At(r) = copied
 	}
-	if c.copies[id] == 0 {
-		copied := c.copyNode(r)
-		c.copies[id] = copied + 1
-	}
-	return (c.copies[id] - 1) ^ r&1
+	return (copied - 1) ^ r&1
 }
 
 func (c *Copier) copyNode(r Ref) Ref {

@@ -1,14 +1,18 @@
 package ir
 
-import "sort"
+import (
+	"slices"
+	"sort"
+)
 
 // An Evaluator computes the values of nodes under an assignment, each at most once.
 // It is the definition of every operator.
 type Evaluator struct {
 	g          *Graph
 	assignment []int
-	memo       []memo
+	memo       Table[memo]
 	round      uint64
+	poll       func()
 }
 
 type memo struct {
@@ -31,10 +35,17 @@ func (e *Evaluator) Reset(assignment []int) {
 // Holds reports whether the Boolean r is true.
 func (e *Evaluator) Holds(r Ref) bool { return e.Value(r) != 0 }
 
+// AllHold reports whether all of constraints are true.
+func (e *Evaluator) AllHold(constraints []Ref) bool {
+	return !slices.ContainsFunc(constraints, func(r Ref) bool { return !e.Holds(r) })
+}
+
+// Watch is like [Graph.Watch], for each node that is computed.
+func (e *Evaluator) Watch(poll func()) { e.poll = poll }
+
 // Value returns the value of r.
 func (e *Evaluator) Value(r Ref) int {
-	id, flip := r.ID(), int(r&1)
-	n := &e.g.nodes[id]
+	n, flip := e.g.nodes.at(r.ID()), int(r&1)
 	switch n.op {
 	case OpConst:
 		return n.k ^ flip
@@ -44,22 +55,23 @@ func (e *Evaluator) Value(r Ref) int {
 		}
 		return n.lo ^ flip
 	}
-	if id >= len(e.memo) {
-		e.memo = append(e.memo, make([]memo, e.g.Len()-len(e.memo))...)
+	if known := e.memo.At(r); known.round == e.round {
+		return known.value ^ flip
 	}
-	if e.memo[id].round != e.round {
-		value := e.compute(r.Node(), n)
-		e.memo[id] = memo{e.round, value}
+	if e.poll != nil {
+		e.poll()
 	}
-	return e.memo[id].value ^ flip
+	value := e.compute(r.Node(), n)
+	*e.memo.At(r) = memo{e.round, value}
+	return value ^ flip
 }
 
 func (e *Evaluator) compute(r Ref, n *node) int {
-	args := within(e.g.args, n.args)
+	args := e.g.args.within(n.args)
 	switch n.op {
 	case OpLinear:
 		total := n.k
-		for i, coef := range within(e.g.data, n.data) {
+		for i, coef := range e.g.data.within(n.data) {
 			total += coef * e.Value(args[i])
 		}
 		return total
@@ -107,7 +119,7 @@ func (e *Evaluator) test(r Ref, n *node, args []Ref) bool {
 	case OpEq:
 		return e.Value(args[0]) == n.k
 	case OpIn:
-		value, ends := e.Value(args[0]), within(e.g.data, n.data)
+		value, ends := e.Value(args[0]), e.g.data.within(n.data)
 		i := sort.SearchInts(ends, value)
 		return i%2 == 1 || i < len(ends) && ends[i] == value
 	}

@@ -8,9 +8,11 @@
 package ir
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
+	"unsafe"
 )
 
 // Limit bounds the magnitude of every integer node, and of every partial sum of a linear node.
@@ -81,12 +83,10 @@ const (
 // IsGlobal reports whether op is a global constraint.
 func (op Op) IsGlobal() bool { return op >= OpAllDifferent }
 
-type span struct{ start, size uint32 }
-
 type node struct {
 	op         Op
 	boolean    bool
-	hash       uint32
+	holey      bool // a variable whose domain has holes
 	k, lo, hi  int
 	args, data span
 }
@@ -101,11 +101,12 @@ type variable struct {
 
 // A Graph owns nodes and variables. Any number of goroutines may read it while none builds on it.
 type Graph struct {
-	nodes []node
-	args  []Ref
-	data  []int
-	vars  []variable
-	table []int32 // open addressing over node IDs; 0 is free, as node 0 is never looked up
+	nodes pages[node]
+	args  pages[Ref]
+	data  pages[int]
+	vars  pages[variable]
+	index index
+	bytes int64
 	err   error
 	terms []term // scratch for linear forms
 	watch func()
@@ -113,17 +114,34 @@ type Graph struct {
 
 // NewGraph returns a graph that holds only the Boolean constants.
 func NewGraph() *Graph {
-	return &Graph{nodes: []node{{op: OpConst, boolean: true}}, table: make([]int32, 64)}
+	return &Graph{nodes: pages[node]{{{op: OpConst, boolean: true}}}, index: newIndex(1)}
 }
 
 // Clone returns a graph that can be built on apart from g, and in which g's Refs mean the same.
-func (g *Graph) Clone() *Graph {
-	// Nodes never change, so they are shared until the clone appends.
-	return &Graph{
-		nodes: slices.Clip(g.nodes), args: slices.Clip(g.args), data: slices.Clip(g.data),
-		vars: slices.Clone(g.vars), table: slices.Clone(g.table), err: g.err,
+// Its only error is the context's.
+func (g *Graph) Clone(ctx context.Context) (*Graph, error) {
+	// Nodes never change, so they are shared. Variables are not, as their hints do.
+	clone := &Graph{
+		nodes: g.nodes.shared(), args: g.args.shared(), data: g.data.shared(),
+		vars: slices.Clone(g.vars), index: slices.Clone(g.index), bytes: g.bytes, err: g.err,
 	}
+	for i, page := range g.vars {
+		if i > 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		clone.vars[i] = slices.Clone(page)
+	}
+	for i, s := range g.index {
+		if len(s.slots) > pageSize && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		clone.index[i].slots = slices.Clone(s.slots)
+	}
+	return clone, nil
 }
+
+// Bytes returns about how much memory the graph takes.
+func (g *Graph) Bytes() int64 { return g.bytes }
 
 // Err returns the first failure of a builder. After one, what the builders returned is meaningless,
 // so whoever builds on a graph must check Err before giving an answer.
@@ -146,28 +164,26 @@ func (g *Graph) overflow() Ref {
 }
 
 // Len returns the number of nodes.
-func (g *Graph) Len() int { return len(g.nodes) }
+func (g *Graph) Len() int { return g.nodes.len() }
 
 // Op returns the operator of r's node.
-func (g *Graph) Op(r Ref) Op { return g.nodes[r.ID()].op }
+func (g *Graph) Op(r Ref) Op { return g.nodes.at(r.ID()).op }
 
 // K returns the constant of r's node.
-func (g *Graph) K(r Ref) int { return g.nodes[r.ID()].k }
+func (g *Graph) K(r Ref) int { return g.nodes.at(r.ID()).k }
 
 // Args returns the operands of r's node. The caller must not change them.
-func (g *Graph) Args(r Ref) []Ref { return within(g.args, g.nodes[r.ID()].args) }
+func (g *Graph) Args(r Ref) []Ref { return g.args.within(g.nodes.at(r.ID()).args) }
 
 // Data returns the integers of r's node. The caller must not change them.
-func (g *Graph) Data(r Ref) []int { return within(g.data, g.nodes[r.ID()].data) }
-
-func within[T any](arena []T, s span) []T { return arena[s.start : s.start+s.size : s.start+s.size] }
+func (g *Graph) Data(r Ref) []int { return g.data.within(g.nodes.at(r.ID()).data) }
 
 // IsBool reports whether r is a Boolean.
-func (g *Graph) IsBool(r Ref) bool { return g.nodes[r.ID()].boolean }
+func (g *Graph) IsBool(r Ref) bool { return g.nodes.at(r.ID()).boolean }
 
 // Bounds returns bounds on r that hold whatever values the variables take in their domains.
 func (g *Graph) Bounds(r Ref) (lo, hi int) {
-	n := &g.nodes[r.ID()]
+	n := g.nodes.at(r.ID())
 	if r.Negated() {
 		return 1 - n.hi, 1 - n.lo
 	}
@@ -190,8 +206,8 @@ func (g *Graph) Domain(r Ref) Domain {
 
 // holes returns the domain of r if r is a variable whose domain has holes.
 func (g *Graph) holes(r Ref) Domain {
-	if n := &g.nodes[r.ID()]; n.op == OpVar {
-		return g.vars[n.k].holey
+	if n := g.nodes.at(r.ID()); n.holey {
+		return g.vars.at(n.k).holey
 	}
 	return nil
 }
@@ -206,21 +222,24 @@ func (g *Graph) CanBe(r Ref, value int) bool {
 }
 
 // NumVars returns the number of variables.
-func (g *Graph) NumVars() int { return len(g.vars) }
+func (g *Graph) NumVars() int { return g.vars.len() }
 
 // Var returns the variable with the given index.
-func (g *Graph) Var(index int) Ref { return g.vars[index].ref }
+func (g *Graph) Var(index int) Ref { return g.vars.at(index).ref }
 
 // Name returns the name of the variable with the given index. Names are users' text and need not be unique.
-func (g *Graph) Name(index int) string { return g.vars[index].name }
+func (g *Graph) Name(index int) string { return g.vars.at(index).name }
 
 // Hint returns the value to try first for the variable with the given index, if one was suggested.
 func (g *Graph) Hint(index int) (value int, hinted bool) {
-	return g.vars[index].hint, g.vars[index].hinted
+	return g.vars.at(index).hint, g.vars.at(index).hinted
 }
 
 // SetHint suggests a value to try first for the variable with the given index.
-func (g *Graph) SetHint(index, value int) { g.vars[index].hint, g.vars[index].hinted = value, true }
+func (g *Graph) SetHint(index, value int) {
+	v := g.vars.at(index)
+	v.hint, v.hinted = value, true
+}
 
 // NewBool adds a Boolean variable.
 func (g *Graph) NewBool(name string) Ref {
@@ -235,29 +254,23 @@ func (g *Graph) NewInt(name string, domain Domain) Ref {
 		return g.newVar(v, node{})
 	}
 	if len(domain) > 1 {
-		v.holey = slices.Clone(domain)
+		v.holey, n.holey = slices.Clone(domain), true
 	}
 	return g.newVar(v, n)
 }
 
 // NewLike adds a variable with the name, type, domain and hint of a variable of another graph.
 func (g *Graph) NewLike(other *Graph, index int) Ref {
-	v := other.vars[index]
-	return g.newVar(v, other.nodes[v.ref.ID()])
+	v := *other.vars.at(index)
+	return g.newVar(v, *other.nodes.at(v.ref.ID()))
 }
 
 func (g *Graph) newVar(v variable, n node) Ref {
-	n.op, n.k, v.ref = OpVar, len(g.vars), RefOf(len(g.nodes))
-	g.nodes, g.vars = append(grown(g.nodes, 1), n), append(grown(g.vars, 1), v)
+	n.op, n.k, v.ref = OpVar, g.NumVars(), RefOf(g.Len())
+	g.nodes.add(n)
+	g.vars.add(v)
+	g.bytes += int64(unsafe.Sizeof(n)+unsafe.Sizeof(v)) + int64(len(v.name)+16*len(v.holey))
 	return v.ref
-}
-
-// grown doubles a full slice. The quarter that append adds would copy a large graph many times over.
-func grown[T any](s []T, more int) []T {
-	if len(s)+more <= cap(s) {
-		return s
-	}
-	return slices.Grow(s, max(more, len(s)))
 }
 
 // intern returns the node with n's operator and constant and these operands, adding it if it is new.
@@ -268,42 +281,24 @@ func (g *Graph) intern(n node, args []Ref, data []int) Ref {
 	if n.lo < -Limit || n.hi > Limit {
 		return g.overflow()
 	}
-	n.hash = hashOf(n.op, n.k, args, data)
-	mask := uint32(len(g.table) - 1)
-	slot := n.hash & mask
-	for ; g.table[slot] != 0; slot = (slot + 1) & mask {
-		old := &g.nodes[g.table[slot]]
-		if old.hash == n.hash && old.op == n.op && old.k == n.k &&
-			slices.Equal(within(g.args, old.args), args) && slices.Equal(within(g.data, old.data), data) {
-			return RefOf(int(g.table[slot]))
+	hash := hashOf(n.op, n.k, args, data)
+	s := g.index.shard(hash)
+	for i := s.home(hash); s.slots[i].id != 0; i = s.next(i) {
+		if s.slots[i].hash != hash {
+			continue
+		}
+		id := int(s.slots[i].id)
+		if old := g.nodes.at(id); old.op == n.op && old.k == n.k &&
+			slices.Equal(g.args.within(old.args), args) && slices.Equal(g.data.within(old.data), data) {
+			return RefOf(id)
 		}
 	}
-	n.args, n.data = span{uint32(len(g.args)), uint32(len(args))}, span{uint32(len(g.data)), uint32(len(data))}
-	g.args, g.data = append(grown(g.args, len(args)), args...), append(grown(g.data, len(data)), data...)
-	id := len(g.nodes)
-	g.nodes, g.table[slot] = append(grown(g.nodes, 1), n), int32(id)
-	if 2*len(g.nodes) > len(g.table) {
-		g.rehash()
-	}
+	id := g.Len()
+	n.args, n.data = g.args.add(args...), g.data.add(data...)
+	g.nodes.add(n)
+	g.index.add(slot{hash, int32(id)})
+	g.bytes += int64(unsafe.Sizeof(n)+2*unsafe.Sizeof(slot{})) + int64(4*len(args)+8*len(data))
 	return RefOf(id)
-}
-
-func (g *Graph) rehash() {
-	size := 2 * len(g.table)
-	for size < 4*len(g.nodes) {
-		size *= 2
-	}
-	g.table = make([]int32, size)
-	mask := uint32(size - 1)
-	for id := 1; id < len(g.nodes); id++ {
-		if n := &g.nodes[id]; n.op != OpVar {
-			slot := n.hash & mask
-			for g.table[slot] != 0 {
-				slot = (slot + 1) & mask
-			}
-			g.table[slot] = int32(id)
-		}
-	}
 }
 
 func hashOf(op Op, k int, args []Ref, data []int) uint32 {

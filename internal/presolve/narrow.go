@@ -43,7 +43,8 @@ func (b *Bounds) Narrowed(ctx context.Context) (*ir.Graph, func(ir.Ref) ir.Ref, 
 		changed = changed || narrower(i)
 	}
 	if !changed {
-		return b.g.Clone(), func(r ir.Ref) ir.Ref { return r }, nil
+		g, err := b.g.Clone(ctx)
+		return g, func(r ir.Ref) ir.Ref { return r }, err
 	}
 	g := ir.NewGraph()
 	for i := range b.g.NumVars() {

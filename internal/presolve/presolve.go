@@ -16,9 +16,10 @@ const (
 	// wideArity is the number of operands past which a rule waits until the narrow ones are done.
 	wideArity = 8
 	// workPerEdge limits the work. Without it x < y, y < x would take a step for each value of the domain.
-	workPerEdge = 64
-	leastWork   = 1 << 16
-	pollEvery   = 1 << 12
+	workPerEdge   = 64
+	leastWork     = 1 << 16
+	pollEvery     = 1 << 12
+	copiesPerPoll = 1 << 16
 )
 
 // Bounds are the intervals of the nodes under a set of constraints.
@@ -108,7 +109,13 @@ func (b *Bounds) Assuming(ctx context.Context, r ir.Ref, value int) (*Bounds, er
 // Between returns the bounds that follow if the watched node r lies from lo to hi.
 func (b *Bounds) Between(ctx context.Context, r ir.Ref, lo, hi int) (*Bounds, error) {
 	trial := *b
-	trial.intervals, trial.waiting = slices.Clone(b.intervals), make([]bool, len(b.waiting))
+	trial.intervals, trial.waiting = make([]ir.Interval, 0, len(b.intervals)), make([]bool, len(b.waiting))
+	for part := range slices.Chunk(b.intervals, copiesPerPoll) {
+		if len(trial.intervals) > 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		trial.intervals = append(trial.intervals, part...)
+	}
 	trial.changed, trial.wide = newQueue(len(b.intervals)), nil
 	trial.narrow(r, lo, hi)
 	return &trial, trial.run(ctx)

@@ -57,7 +57,10 @@ type step struct {
 }
 
 func newStep(ctx context.Context, s *ir.System, inv invariant.Invariant, open func(context.Context) (backends.Session, error)) (*step, error) {
-	g := s.Graph.Clone()
+	g, err := s.Graph.Clone(ctx)
+	if err != nil {
+		return nil, err
+	}
 	t := &step{g: g}
 	constraints := append(keeps(g, s.Start, inv), s.Always)
 	for v := range s.Start {
@@ -87,7 +90,6 @@ func newStep(ctx context.Context, s *ir.System, inv invariant.Invariant, open fu
 	if err := g.Err(); err != nil {
 		return nil, err
 	}
-	var err error
 	if t.session, err = open(ctx); err != nil {
 		return nil, err
 	}

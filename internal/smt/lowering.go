@@ -13,7 +13,7 @@ const (
 	bytesPerNode = 100
 )
 
-// interruptibly runs work, and cuts a lowering short if ctx ends or memory runs out.
+// interruptibly runs work, and cuts it short if ctx ends or memory runs out.
 // That leaves the script right, as nothing gets a symbol before its operands have their terms.
 func (s *Script) interruptibly(ctx context.Context, work func() error) (err error) {
 	defer budget.Catch(&err)
@@ -30,7 +30,16 @@ func (s *Script) interruptibly(ctx context.Context, work func() error) (err erro
 			budget.Abort(s.overdrawn())
 		}
 	}
+	s.graph.Watch(s.poll)
+	defer s.graph.Watch(nil)
 	return work()
+}
+
+// step marks a small piece of work, and may abort.
+func (s *Script) step() {
+	if s.poll != nil {
+		s.poll()
+	}
 }
 
 // lower rewrites the global constraint r in one of the ways of package lower.
@@ -38,8 +47,6 @@ func (s *Script) lower(r ir.Ref, way func(*ir.Graph, ir.Ref, func()) ir.Ref) ir.
 	if s.poll != nil && s.MaxMemory > 0 && !lower.Fits(s.graph, r, s.MaxMemory, s.poll) {
 		budget.Abort(s.overdrawn())
 	}
-	s.graph.Watch(s.poll)
-	defer s.graph.Watch(nil)
 	return way(s.graph, r, s.poll)
 }
 

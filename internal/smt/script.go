@@ -30,7 +30,7 @@ type Script struct {
 	copier    *ir.Copier
 	origins   map[ir.Ref]int // from a variable of graph to its index in source
 	variables []Variable
-	nodes     []nodeState // by ID in graph
+	nodes     ir.Table[nodeState] // of graph
 	literals  map[ir.Ref]string
 	divisions map[[2]ir.Ref]division
 	digits    map[operand][]string
@@ -183,12 +183,7 @@ func (s *Script) require(ctx context.Context, condition string, parts []ir.Ref) 
 	return s.graph.Err()
 }
 
-func (s *Script) state(r ir.Ref) *nodeState {
-	if r.ID() >= len(s.nodes) {
-		s.nodes = append(s.nodes, make([]nodeState, s.graph.Len()-len(s.nodes))...)
-	}
-	return &s.nodes[r.ID()]
-}
+func (s *Script) state(r ir.Ref) *nodeState { return s.nodes.At(r) }
 
 // count notes one more use of r. A node that is used twice gets a symbol, so the text grows only as the graph does.
 func (s *Script) count(r ir.Ref) {
@@ -198,6 +193,7 @@ func (s *Script) count(r ir.Ref) {
 		return
 	}
 	state.uses = 1
+	s.step()
 	for _, arg := range s.graph.Args(r) {
 		s.count(arg)
 	}

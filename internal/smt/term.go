@@ -110,6 +110,7 @@ func (s *Script) node(r ir.Ref, depth int) string {
 	if symbol := s.state(r).symbol; symbol != "" {
 		return symbol
 	}
+	s.step()
 	inline := s.inlines(r, depth)
 	if !inline {
 		depth = 0
