@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -186,8 +187,30 @@ func FuzzReply(f *testing.F) {
 			if !strings.Contains(output, "UNSAT") {
 				t.Errorf("accepted as %v", reply.status)
 			}
-		case question.check(reply.values) == nil && (reply.values[1] != -1 || reply.values[2] != 1):
+		case question.check(t.Context(), reply.values) == nil && (reply.values[1] != -1 || reply.values[2] != 1):
 			t.Errorf("accepted the model %v", reply.values)
 		}
 	})
+}
+
+func TestFormulaOfSeveralPages(t *testing.T) {
+	var f formula
+	for range pageSize {
+		f.add(1, -2)
+	}
+	question := f
+	question.add(slices.Repeat([]backends.Lit{2}, pageSize)...)
+	f.add(-1)
+	if err := question.check(t.Context(), assignment{0, 1, 1}); err != nil {
+		t.Error(err)
+	}
+	if err := f.check(t.Context(), assignment{0, 1, 1}); err == nil || !strings.HasSuffix(err.Error(), fmt.Sprint("clause ", pageSize+1)) {
+		t.Errorf("got %v, want the last clause broken", err)
+	}
+	reader, writer := io.Pipe()
+	go func() { _ = f.write(t.Context(), writer) }()
+	want := fmt.Sprintf("p cnf 2 %d\n%s-1 0\n", pageSize+1, strings.Repeat("1 -2 0\n", pageSize))
+	if got, err := io.ReadAll(reader); err != nil || string(got) != want {
+		t.Errorf("wrote %d bytes, want %d: %v", len(got), len(want), err)
+	}
 }

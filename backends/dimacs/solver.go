@@ -22,9 +22,13 @@ func wantsFile(command []string) bool {
 	return slices.ContainsFunc(command[1:], func(arg string) bool { return strings.Contains(arg, placeholder) })
 }
 
+// pageSize is how many literals are stored together. One table of them all would stall the encoder each time it grew.
+const pageSize = 1 << 16
+
 // A formula is clauses as DIMACS lists them: each ends in 0.
 type formula struct {
-	lits      []backends.Lit
+	full      [][]backends.Lit // pages of whole clauses
+	lits      []backends.Lit   // the last page
 	clauses   int
 	variables backends.Lit
 }
@@ -33,25 +37,32 @@ func (f *formula) add(clause ...backends.Lit) {
 	for _, lit := range clause {
 		f.variables = max(f.variables, lit, -lit)
 	}
+	if len(f.lits)+len(clause) >= pageSize {
+		f.full, f.lits = append(f.full, f.lits), make([]backends.Lit, 0, pageSize)
+	}
 	f.lits = append(append(f.lits, clause...), 0)
 	f.clauses++
 }
+
+func (f *formula) pages() [][]backends.Lit { return append(slices.Clip(f.full), f.lits) }
 
 // write writes f and closes w.
 func (f *formula) write(ctx context.Context, w io.WriteCloser) error {
 	defer w.Close()
 	out := bufio.NewWriterSize(w, 1<<16)
 	fmt.Fprintf(out, "p cnf %d %d\n", f.variables, f.clauses)
-	for i, lit := range f.lits {
-		if i%(1<<16) == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		text := append(strconv.AppendInt(out.AvailableBuffer(), int64(lit), 10), ' ')
-		if lit == 0 {
-			text[1] = '\n'
-		}
-		if _, err := out.Write(text); err != nil {
+	for _, page := range f.pages() {
+		if err := ctx.Err(); err != nil {
 			return err
+		}
+		for _, lit := range page {
+			text := append(strconv.AppendInt(out.AvailableBuffer(), int64(lit), 10), ' ')
+			if lit == 0 {
+				text[1] = '\n'
+			}
+			if _, err := out.Write(text); err != nil {
+				return err
+			}
 		}
 	}
 	if err := out.Flush(); err != nil {
@@ -61,18 +72,24 @@ func (f *formula) write(ctx context.Context, w io.WriteCloser) error {
 }
 
 // check fails unless each clause holds however the variables that values leaves out are set.
-func (f *formula) check(values assignment) error {
-	for n, rest := 1, f.lits; len(rest) > 0; n++ {
-		clause := rest[:slices.Index(rest, 0)]
-		rest = rest[len(clause)+1:]
-		if slices.ContainsFunc(clause, values.holds) ||
-			slices.ContainsFunc(clause, func(lit backends.Lit) bool { return slices.Contains(clause, -lit) }) {
-			continue
+func (f *formula) check(ctx context.Context, values assignment) error {
+	n := 1
+	for i, rest := range f.pages() {
+		if i > 0 && ctx.Err() != nil {
+			return ctx.Err()
 		}
-		if slices.ContainsFunc(clause, func(lit backends.Lit) bool { return !values.holds(-lit) }) {
-			return fmt.Errorf("printed only part of a model: it leaves clause %d open", n)
+		for ; len(rest) > 0; n++ {
+			clause := rest[:slices.Index(rest, 0)]
+			rest = rest[len(clause)+1:]
+			if slices.ContainsFunc(clause, values.holds) ||
+				slices.ContainsFunc(clause, func(lit backends.Lit) bool { return slices.Contains(clause, -lit) }) {
+				continue
+			}
+			if slices.ContainsFunc(clause, func(lit backends.Lit) bool { return !values.holds(-lit) }) {
+				return fmt.Errorf("printed only part of a model: it leaves clause %d open", n)
+			}
+			return fmt.Errorf("printed a wrong model: it breaks clause %d", n)
 		}
-		return fmt.Errorf("printed a wrong model: it breaks clause %d", n)
 	}
 	return nil
 }
@@ -140,7 +157,7 @@ func (s *solver) Solve(ctx context.Context, assumptions []backends.Lit) (backend
 	}
 	defer child.Watch(ctx)()
 	child.Feed(input)
-	reply, err := hear(child, &question)
+	reply, err := hear(ctx, child, &question)
 	if err != nil {
 		return backends.Unknown, child.Fail(s.name, err)
 	}
@@ -150,7 +167,7 @@ func (s *solver) Solve(ctx context.Context, assumptions []backends.Lit) (backend
 }
 
 // hear returns the child's reply to question, if everything about it adds up.
-func hear(child *process.Process, question *formula) (*reply, error) {
+func hear(ctx context.Context, child *process.Process, question *formula) (*reply, error) {
 	const bytesPerValue = len("v -2147483647\r\n")
 	child.Expect(process.Chatter + int64(bytesPerValue)*int64(question.variables))
 	reply, err := readReply(child, question.variables)
@@ -168,7 +185,7 @@ func hear(child *process.Process, question *formula) (*reply, error) {
 		return nil, errors.New("answered without reading the whole formula (if it needs a file, put {} in its command)")
 	}
 	if reply.status == backends.Satisfiable {
-		return reply, question.check(reply.values)
+		return reply, question.check(ctx, reply.values)
 	}
 	return reply, nil
 }
