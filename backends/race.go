@@ -14,8 +14,11 @@ import (
 // Race returns a backend that puts each check to all of racers at once.
 //
 // The first definite answer wins, and [Answer.Backend] says whose it is. The others have stopped by the time
-// Check returns, and take part in the next check. A racer that fails drops out, and the race fails only when all have,
-// or when two finish together and disagree. The racers share the memory budget equally, and each gets another seed.
+// Check returns, and take part in the next check. The racers share the memory budget equally, and each gets another seed.
+//
+// A racer whose call fails drops out for the rest of the session. Its error is not reported while another racer goes on:
+// to hear of it, wrap its Backend. The race fails only when all have, with all their errors, or when two finish
+// together and disagree.
 func Race(racers ...Backend) Backend {
 	if len(racers) == 1 {
 		return racers[0]
