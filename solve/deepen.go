@@ -91,7 +91,7 @@ func (d *deepener) decideUnrolled(ctx context.Context, k int) (moves []int, foun
 	}
 	if d.unrolling == nil {
 		d.unrolling = unroll.New(d.system)
-		d.session = d.run.newSession(d.unrolling.Graph)
+		d.session = d.run.newSession(d.unrolling.Graph, 0)
 	}
 	for d.unrolling.Steps() < k {
 		step, err := d.unrolling.Extend(ctx)

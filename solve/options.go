@@ -40,7 +40,8 @@ func settingsOf(options []Option) settings {
 // WithBackend chooses the solver. The default is [builtin.New].
 func WithBackend(backend backends.Backend) Option { return func(s *settings) { s.backend = backend } }
 
-// WithMaxMemory sets the memory budget in bytes. The default is 4 GiB.
+// WithMaxMemory sets the memory budget in bytes. The default is 4 GiB. It covers an estimate of the data in use,
+// the model included. To have garbage collected before it adds to that, set GOMEMLIMIT too.
 func WithMaxMemory(bytes int64) Option { return func(s *settings) { s.config.MaxMemory = bytes } }
 
 // WithThreads lets the backend use so many cores. With one, the default, answers are deterministic.

@@ -39,7 +39,10 @@ const (
 )
 
 // decide answers a question with the chosen engine, unless it is first shown that there is no plan at all.
-func (r *run) decide(ctx context.Context, system *ir.System, q question) (Plan[int], error) {
+func (r *run) decide(ctx context.Context, system *ir.System, q question) (found Plan[int], err error) {
+	whole := r.config.MaxMemory
+	r.config.MaxMemory = max(whole-system.Graph.Bytes(), 1)
+	defer func() { err = budget.Restate(err, r.config.MaxMemory, whole) }()
 	p := &prover{run: &run{settings: r.settings, answered: presolved}, system: system, question: q}
 	// A system with statements of its own is likely to be large, and to be answered within the head start.
 	bySAT := r.engine == SAT || r.engine == ""
@@ -51,8 +54,6 @@ func (r *run) decide(ctx context.Context, system *ir.System, q question) (Plan[i
 	if !bySAT {
 		return r.find(ctx, system, q)
 	}
-	var found Plan[int]
-	var err error
 	finder := turns.Task{Poll: solverPoll, Run: func(ctx context.Context) bool {
 		found, err = r.find(ctx, system, q)
 		return !q.proving() || !budget.Overdrawn(err)
@@ -60,7 +61,8 @@ func (r *run) decide(ctx context.Context, system *ir.System, q question) (Plan[i
 	disprover := turns.Task{Poll: solverPoll, Run: p.disprove}
 	race := r.racer()
 	if q.proving() {
-		finder.Delay, p.run.config.MaxMemory = proofHeadStart, max(r.config.MaxMemory/2, 1)
+		r.config.MaxMemory = max(r.config.MaxMemory/2, 1)
+		finder.Delay, p.run.config.MaxMemory = proofHeadStart, r.config.MaxMemory
 	} else {
 		disprover.Delay, disprover.Yield, p.run.config.MaxMemory = planHeadStart, planShare, max(r.config.MaxMemory/4, 1)
 		finder.Poll, finder.Weight = solverPoll/planShare, r.doubt()

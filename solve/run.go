@@ -46,18 +46,29 @@ func (r *run) report(bound int) { r.progress(Progress{Bound: bound, Stats: r.sta
 
 // A session is a backend's session in terms of one graph. It is opened when it is first needed.
 type session struct {
-	run   *run
-	g     *ir.Graph
-	inner backends.Session
+	run    *run
+	g      *ir.Graph
+	inner  backends.Session
+	memory int64 // the backend's share of the budget
 }
 
-func (r *run) newSession(g *ir.Graph) *session { return &session{run: r, g: g} }
+// newSession returns a session whose backend has the memory budget, less so many bytes that are held beside it.
+func (r *run) newSession(g *ir.Graph, held int64) *session {
+	return &session{run: r, g: g, memory: max(r.config.MaxMemory-held, 1)}
+}
+
+// restate makes an error of the backend name the whole budget.
+func (s *session) restate(err error) error {
+	return budget.Restate(err, s.memory, s.run.config.MaxMemory)
+}
 
 func (s *session) ready(ctx context.Context) error {
 	if err := s.g.Err(); err != nil || s.inner != nil {
 		return err
 	}
-	inner, err := s.run.backend.Open(ctx, s.run.config)
+	config := s.run.config
+	config.MaxMemory = s.memory
+	inner, err := s.run.backend.Open(ctx, config)
 	if err == nil {
 		s.inner, s.run.open = inner, append(s.run.open, s)
 	}
@@ -77,7 +88,7 @@ func (s *session) assert(ctx context.Context, constraints ...ir.Ref) error {
 	if err := s.ready(ctx); err != nil {
 		return err
 	}
-	return s.inner.Assert(ctx, bridge.Terms(s.g, constraints...)...)
+	return s.restate(s.inner.Assert(ctx, bridge.Terms(s.g, constraints...)...))
 }
 
 // A verdict is the definite answer to a check.
@@ -93,7 +104,7 @@ func (s *session) check(ctx context.Context, assumptions ...ir.Ref) (verdict, er
 	}
 	answer, err := s.inner.Check(ctx, bridge.Terms(s.g, assumptions...)...)
 	if err != nil {
-		return verdict{}, err
+		return verdict{}, s.restate(err)
 	}
 	if s.run.answered = answer.Backend; answer.Backend == "" {
 		s.run.answered = s.run.backend.Name()

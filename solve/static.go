@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -31,11 +32,29 @@ type problem struct {
 func (r *run) newProblem(ctx context.Context, g *ir.Graph, constraints []ir.Ref, watched ir.Ref) (*problem, error) {
 	p := &problem{run: r, source: g, constraints: constraints, evaluator: ir.NewEvaluator(g, nil)}
 	r.answered = presolved
-	err := ctx.Err()
+	err := cmp.Or(ctx.Err(), p.afford(0))
 	if err == nil && !r.noPresolve {
 		p.bounds, err = presolve.Propagate(ctx, g, constraints, watched)
 	}
 	return p, err
+}
+
+// bytes returns about how much memory the model, its evaluator and its bounds take.
+func (p *problem) bytes() int64 {
+	const bytesPerValue = 16
+	bytes := p.source.Bytes() + int64(p.source.Len())*bytesPerValue
+	if !p.run.noPresolve {
+		bytes += presolve.Bytes(p.source)
+	}
+	return bytes
+}
+
+// afford fails unless the problem fits in the memory budget with so many more bytes.
+func (p *problem) afford(more int64) error {
+	if need, limit := p.bytes()+more, p.run.config.MaxMemory; need > limit {
+		return &budget.MemoryError{What: "the model", Need: need, Limit: limit}
+	}
+	return nil
 }
 
 func (p *problem) infeasible() bool { return p.bounds != nil && p.bounds.Infeasible() }
@@ -48,6 +67,10 @@ func (p *problem) holds(ctx context.Context, values []int) (bool, error) {
 
 // load hands the constraints to the backend.
 func (p *problem) load(ctx context.Context) (err error) {
+	copied := p.source.Bytes()
+	if err := p.afford(copied); err != nil {
+		return err
+	}
 	var g *ir.Graph
 	if p.bounds != nil {
 		g, p.copy, err = p.bounds.Narrowed(ctx)
@@ -58,7 +81,7 @@ func (p *problem) load(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	p.session = p.run.newSession(g)
+	p.session = p.run.newSession(g, p.bytes()+copied)
 	constraints, err := p.bring(ctx, p.constraints...)
 	if err != nil {
 		return err

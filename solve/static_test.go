@@ -11,6 +11,7 @@ import (
 	"github.com/decant/decant/backends"
 	"github.com/decant/decant/backends/builtin"
 	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/modeltest"
 	"github.com/decant/decant/internal/testsize"
@@ -248,5 +249,42 @@ func TestWrongSolutionsAreCaught(t *testing.T) {
 	plan, err := solve.Shortest(t.Context(), counter(5), liar)
 	if plan.Status != solve.Unknown || err == nil || !strings.Contains(err.Error(), "failed its check") {
 		t.Errorf("got %+v, %v", plan, err)
+	}
+}
+
+// A greedy backend wants all of the memory that it is given, and a mebibyte more.
+type greedy struct{}
+
+func (greedy) Name() string { return "greedy" }
+
+func (greedy) Open(ctx context.Context, config backends.Config) (backends.Session, error) {
+	session, err := builtin.New().Open(ctx, config)
+	return greedySession{session, config.MaxMemory}, err
+}
+
+type greedySession struct {
+	backends.Session
+	share int64
+}
+
+func (s greedySession) Check(context.Context, ...model.Bool) (backends.Answer, error) {
+	return backends.Answer{}, &budget.MemoryError{What: fmt.Sprint(s.share), Need: s.share + 1<<20, Limit: s.share}
+}
+
+func TestTheModelCountsTowardsTheMemoryBudget(t *testing.T) {
+	m := model.New()
+	m.Ints("x", 20_000, 0, 9) // presolve alone would answer
+	if got, err := solve.Satisfy(t.Context(), m, solve.WithMaxMemory(1<<20)); err != nil || !strings.HasPrefix(got.Reason, "the model would need") {
+		t.Errorf("got %+v, %v", got.Outcome, err)
+	}
+	options := []solve.Option{solve.WithBackend(greedy{}), solve.WithMaxMemory(8 << 20), solve.WithoutPresolve()}
+	static, err1 := solve.Satisfy(t.Context(), m, options...)
+	plan, err2 := solve.Prove(t.Context(), noJugIsFullOrEmpty(), options...)
+	for _, reason := range []string{static.Reason, plan.Reason} {
+		var share int64
+		_, err := fmt.Sscanf(reason, "%d would need about 9 MiB, over the memory budget of 8 MiB", &share)
+		if err = errors.Join(err, err1, err2); err != nil || share > 4<<20 {
+			t.Errorf("got %q, %v; want the backend to get half at most, and the whole budget named", reason, err)
+		}
 	}
 }

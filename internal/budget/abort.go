@@ -33,7 +33,7 @@ func Poller(ctx context.Context) func() {
 	}
 }
 
-// A Watcher, such as a graph or an evaluator, calls a function at each step of its work, unless that is nil.
+// A Watcher calls a function at each step of its work, unless that is nil. Graphs and evaluators are Watchers.
 type Watcher interface{ Watch(poll func()) }
 
 // Interruptibly runs work that uses w, and cuts it short if ctx ends.

@@ -29,6 +29,14 @@ func (e *MemoryError) Error() string {
 
 func (e *MemoryError) Unwrap() error { return ErrMemory }
 
+// Restate returns err. If that is about a share of a budget, it now names the whole, and counts the rest as needed too.
+func Restate(err error, share, whole int64) error {
+	if memory, ok := errors.AsType[*MemoryError](err); ok && memory.Limit == share {
+		memory.Need, memory.Limit = memory.Need+whole-share, whole
+	}
+	return err
+}
+
 // Overdrawn reports whether err means that the memory budget ran out.
 func Overdrawn(err error) bool { return errors.Is(err, ErrMemory) }
 

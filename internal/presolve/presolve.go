@@ -37,6 +37,12 @@ type Bounds struct {
 	work    int
 }
 
+// Bytes returns about the most memory that the bounds of g take, with one set of trial bounds.
+func Bytes(g *ir.Graph) int64 {
+	const bytesPerNode = 64
+	return int64(g.Len()) * bytesPerNode
+}
+
 // Propagate narrows the bounds under constraints. The bounds of watched are kept up to date too.
 func Propagate(ctx context.Context, g *ir.Graph, constraints []ir.Ref, watched ir.Ref) (*Bounds, error) {
 	b := &Bounds{g: g, intervals: make([]ir.Interval, g.Len()), waiting: make([]bool, g.Len()), changed: newQueue(g.Len())}
