@@ -63,7 +63,13 @@ Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 gave up, 4 a backend failed.`
 		SilenceErrors: true,
 		SilenceUsage:  true,
 
-		PersistentPreRunE: refuseEmptyValues,
+		PersistentPreRunE: func(command *cobra.Command, args []string) error {
+			if command.Name() == "help" { // cobra's own would take an unknown topic for a success
+				_, _, err := command.Root().Find(args)
+				return err
+			}
+			return refuseEmptyValues(command)
+		},
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

@@ -95,7 +95,7 @@ func (c choice[T]) Set(text string) error {
 }
 
 // refuseEmptyValues keeps a flag whose value is an unset shell variable from passing for a flag that was not given.
-func refuseEmptyValues(command *cobra.Command, _ []string) (err error) {
+func refuseEmptyValues(command *cobra.Command) (err error) {
 	command.Flags().Visit(func(flag *pflag.Flag) {
 		if flag.Value.Type() == "string" && flag.Value.String() == "" {
 			err = usageError(command, fmt.Errorf("--%s was given an empty value", flag.Name))
