@@ -34,6 +34,7 @@ type row struct {
 	at       int
 	cells    []string
 	exact    bool // the cells are items of a list, and none is to be split
+	quoted   bool // some item is a JSON string, and so is a name just as it stands
 	filler   bool // nothing but separators, as a spreadsheet saves an empty row
 	gapAt    int  // of the blank line before it, or 0
 	capacity *int // of a tube that states its own
@@ -123,7 +124,7 @@ func (d *draft) findRows(kind puzzle.Kind) (err error) {
 	}
 	list, ok := d.known[key]
 	switch {
-	case ok && d.rows != nil:
+	case ok && len(d.rows) > 0:
 		return d.src.errorf(d.rows[0].at, "this line is outside the list of %s", list.key)
 	case ok:
 		d.rows, err = list.rows()

@@ -281,6 +281,7 @@ func (v value) row(limit int) (row, error) {
 	}
 	for item := range v.items() {
 		cell := item.plain()
+		r.quoted = r.quoted || item.isString()
 		switch {
 		case item.isString() || isDigits(cell):
 		case !item.isScalar():

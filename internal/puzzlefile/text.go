@@ -79,7 +79,7 @@ func (t *textReader) readLine(at int) (end int, err error) {
 	if len(line) > maxLine {
 		return 0, errTooManyCells(t.src, at)
 	}
-	if strings.Trim(line, " \t") == "" && !strings.Contains(line, "\t") {
+	if strings.Trim(line, " \t") == "" && (t.listed || !strings.Contains(line, "\t")) {
 		t.gapAt = cmp.Or(t.gapAt, at)
 		return end, nil
 	}

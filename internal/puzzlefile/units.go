@@ -82,7 +82,7 @@ func dropQualifier(rows []row) {
 				continue
 			}
 			match := qualified().FindStringSubmatch(cell)
-			if match == nil || cmp.Or(qualifier, match[1]) != match[1] {
+			if match == nil || r.quoted || cmp.Or(qualifier, match[1]) != match[1] {
 				return
 			}
 			qualifier = match[1]
