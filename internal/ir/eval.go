@@ -55,15 +55,17 @@ func (e *Evaluator) Value(r Ref) int {
 		}
 		return n.lo ^ flip
 	}
-	if known := e.memo.At(r); known.round == e.round {
-		return known.value ^ flip
+	known := e.memo.stored(r)
+	if known == nil {
+		known = e.memo.At(r)
 	}
-	if e.poll != nil {
-		e.poll()
+	if known.round != e.round {
+		if e.poll != nil {
+			e.poll()
+		}
+		*known = memo{e.round, e.compute(r.Node(), n)}
 	}
-	value := e.compute(r.Node(), n)
-	*e.memo.At(r) = memo{e.round, value}
-	return value ^ flip
+	return known.value ^ flip
 }
 
 func (e *Evaluator) compute(r Ref, n *node) int {

@@ -4,13 +4,22 @@ package ir
 // Like the graph, it takes memory a page at a time. The zero Table is ready to use.
 type Table[T any] struct{ pages [][]T }
 
-// At returns the entry of r's node. The pointer lasts until the next call.
+// At returns the entry of r's node. The pointer lasts until the next call for a later node.
 func (t *Table[T]) At(r Ref) *T {
-	page, i := int(r>>(pageBits+1)), r.ID()&(pageSize-1)
-	if page >= len(t.pages) || i >= len(t.pages[page]) {
-		t.reach(page, i)
+	if entry := t.stored(r); entry != nil {
+		return entry
 	}
-	return &t.pages[page][i]
+	t.reach(r.ID()>>pageBits, r.ID()&(pageSize-1))
+	return t.stored(r)
+}
+
+// stored returns the entry of r's node, or nil if it has none yet. Unlike At, it is small enough to be inlined.
+func (t *Table[T]) stored(r Ref) *T {
+	page, i := uint(r)>>(pageBits+1), uint(r)>>1&(pageSize-1)
+	if page < uint(len(t.pages)) && i < uint(len(t.pages[page])) {
+		return &t.pages[page][i]
+	}
+	return nil
 }
 
 func (t *Table[T]) reach(page, i int) {
