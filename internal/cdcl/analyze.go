@@ -36,7 +36,9 @@ func (s *Solver) learn(conflict ref) {
 	s.resolveToUIP(conflict)
 	s.minimise()
 	s.shrink()
-	s.noteReasons()
+	if !s.scored {
+		s.noteReasons()
+	}
 	clause := a.clause
 	glue := s.countLevels(clause[1:])
 	s.observeGlue(glue)
@@ -201,6 +203,7 @@ func (s *Solver) redundant(v variable, depth int) bool {
 }
 
 // noteReasons adds to the variables to be bumped those that implied the literals of the scratch clause.
+// It pays for the queue, but not for scores.
 func (s *Solver) noteReasons() {
 	a := &s.scratch
 	limit := 10 * len(a.analyzed)

@@ -2,11 +2,10 @@ package cdcl
 
 import "slices"
 
-// order chooses the next variable. The focused mode takes the one bumped last, from a queue;
-// the stable mode the one with the highest decaying score, from a heap.
-// Only the structure of the current mode tracks which variables are unassigned.
+// order chooses the next variable: the one bumped last, from a queue, or the one with the highest
+// decaying score, from a heap. Only the structure in use tracks which variables are unassigned.
 type order struct {
-	stable bool
+	scored bool // the heap is in use
 
 	links  []link
 	stamps []uint64 // by variable; they rise towards the newest
@@ -36,7 +35,7 @@ func (s *Solver) enlist(first, n int) {
 	for _, v := range fresh {
 		s.enqueue(v)
 		s.scores[v] = 1 - 1/float64(s.clock)
-		if s.stable {
+		if s.scored {
 			s.insert(v)
 		}
 	}
@@ -64,7 +63,7 @@ func (o *order) dequeue(v variable) {
 
 // release makes the variables of literals that were unassigned available again.
 func (o *order) release(lits []lit) {
-	if o.stable {
+	if o.scored {
 		for _, l := range lits {
 			if v := l.variable(); o.places[v] == 0 {
 				o.insert(v)
@@ -83,7 +82,7 @@ func (o *order) release(lits []lit) {
 
 // nextVariable returns the first unassigned variable in the order, or 0 if there is none.
 func (s *Solver) nextVariable() variable {
-	if !s.stable {
+	if !s.scored {
 		v := s.cursor
 		for v != 0 && s.values[v.lit()] != 0 {
 			v = s.links[v].older
@@ -101,18 +100,21 @@ func (s *Solver) nextVariable() variable {
 }
 
 func (o *order) precedes(u, v variable) bool {
-	if o.stable {
+	if o.scored {
 		return o.scores[u] > o.scores[v]
 	}
 	return o.stamps[u] > o.stamps[v]
 }
 
-// setMode changes the mode, on the root level.
-func (s *Solver) setMode(stable bool) {
-	s.stable, s.cursor = stable, s.newest
+// setOrder chooses between the heap and the queue, on the root level.
+func (s *Solver) setOrder(scored bool) {
+	if scored == s.scored {
+		return
+	}
+	s.scored, s.cursor = scored, s.newest
 	s.heap = s.heap[:0]
 	clear(s.places)
-	for v := s.newest; stable && v != 0; v = s.links[v].older {
+	for v := s.newest; scored && v != 0; v = s.links[v].older {
 		if s.values[v.lit()] == 0 {
 			s.insert(v)
 		}
@@ -122,9 +124,11 @@ func (s *Solver) setMode(stable bool) {
 // bumpAnalyzed brings forward the variables of the last conflict, which are all still assigned.
 func (s *Solver) bumpAnalyzed() {
 	a := &s.scratch
-	if s.stable {
+	if s.scored {
+		// A conflict that gives a short clause says more about its variables.
+		reward := s.increment / float64(4+len(a.clause))
 		for _, v := range a.analyzed {
-			s.scores[v] += s.increment
+			s.scores[v] += reward
 			if place := s.places[v]; place != 0 {
 				s.siftUp(v, int(place-1))
 			}

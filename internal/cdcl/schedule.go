@@ -4,21 +4,25 @@ import "math"
 
 // tuning holds the settings of a search. Intervals are in conflicts, and most grow as the search goes on.
 type tuning struct {
-	reduce, rephase, mode    int64
-	vivify, eliminate, share int64
-	focusedRestart           int64 // the least interval
-	stableRestart            int64 // the unit of the Luby sequence
-	poll                     int64 // in ticks
-	patience                 int64 // ticks of search, per clause, that must come between two passes over all clauses
-	decay                    float64
-	positive                 bool // the first value tried, without a hint
-	stableFirst              bool
+	reduce, rephase, mode     int64
+	vivify, eliminate, share  int64
+	review                    int64 // until the focused mode first reconsiders its order
+	queueRestart, heapRestart int64 // the least intervals of the focused mode
+	denseDecisions            int64 // per conflict: below this, the focused mode uses the heap
+	stableRestart             int64 // the unit of the Luby sequence
+	poll                      int64 // in ticks
+	patience                  int64 // ticks of search, per clause, that must come between two passes over all clauses
+	decay                     float64
+	positive                  bool // the first value tried, without a hint
+	stableFirst               bool
 }
 
 var defaultTuning = tuning{
 	reduce: 1000, rephase: 1000, mode: 1000,
 	vivify: 4000, eliminate: 2000, share: 100,
-	focusedRestart: 30, stableRestart: 512, poll: 1 << 13, patience: 50,
+	review: 50, denseDecisions: 30,
+	queueRestart: 30, heapRestart: 2, stableRestart: 512,
+	poll: 1 << 13, patience: 50,
 	decay: 0.95, positive: true,
 }
 
@@ -27,16 +31,18 @@ func (t tuning) variant(i int) tuning {
 	t.stableFirst = i%2 == 1
 	t.positive = i%4 < 2
 	if i%3 == 2 {
-		t.focusedRestart, t.decay = 2, 0.9
+		t.denseDecisions, t.queueRestart, t.decay = 0, 2, 0.9
 	}
 	return t
 }
 
 // schedule says when each periodic task runs next, in conflicts unless named otherwise.
 type schedule struct {
-	nextRestart, nextReduce, nextRephase, nextImport int64
-	vivification, elimination                        inprocessor
-	collectedAt                                      int64 // in ticks
+	stable bool // the mode: rare restarts and target phases, where the focused one restarts by glue
+
+	nextRestart, nextReduce, nextRephase, nextImport, nextReview int64
+	vivification, elimination                                    inprocessor
+	collectedAt                                                  int64 // in ticks
 
 	fastGlue, slowGlue average
 	lubyU, lubyV       int64 // Knuth's reluctant doubling
@@ -60,7 +66,8 @@ func (a *average) add(x, window float64) {
 func (s *Solver) startSchedule() {
 	s.nextReduce, s.nextRephase = s.tune.reduce, s.tune.rephase
 	s.vivification.next, s.elimination.next = s.tune.vivify, s.tune.eliminate
-	s.stable = s.tune.stableFirst
+	s.nextReview = s.tune.review
+	s.stable, s.scored = s.tune.stableFirst, s.tune.stableFirst
 	s.lubyU, s.lubyV = 1, 1
 	s.scheduleRestart()
 }
@@ -78,7 +85,10 @@ func (s *Solver) restartDue() bool {
 
 func (s *Solver) scheduleRestart() {
 	if !s.stable {
-		s.nextRestart = s.stats.Conflicts + s.tune.focusedRestart
+		s.nextRestart = s.stats.Conflicts + s.tune.queueRestart
+		if s.scored {
+			s.nextRestart = s.stats.Conflicts + s.tune.heapRestart
+		}
 		return
 	}
 	s.nextRestart = s.stats.Conflicts + s.lubyV*s.tune.stableRestart
@@ -104,6 +114,8 @@ func (s *Solver) dueTask() func(*Solver) {
 		return (*Solver).runImport
 	case s.switches == 0 && conflicts >= s.tune.mode, s.switches > 0 && s.ticks >= s.nextModeTicks:
 		return (*Solver).switchMode
+	case conflicts >= s.nextReview:
+		return (*Solver).reviewOrder
 	case conflicts >= s.nextRephase && s.stable:
 		return (*Solver).runRephase
 	}
@@ -156,7 +168,15 @@ func (s *Solver) switchMode() {
 	s.switches++
 	turn := s.switches/2 + 1
 	s.nextModeTicks = s.ticks + s.modeTicks*turn*turn
-	s.setMode(!s.stable)
+	s.stable = !s.stable
+	s.reviewOrder()
 	s.lubyU, s.lubyV = 1, 1
 	s.scheduleRestart()
+}
+
+// reviewOrder picks the order for the mode. Scores make better decisions, but where a conflict takes many,
+// keeping the heap costs more than they save.
+func (s *Solver) reviewOrder() {
+	s.setOrder(s.stable || s.stats.Decisions < s.tune.denseDecisions*s.stats.Conflicts)
+	s.nextReview = 2*s.stats.Conflicts + 1
 }
