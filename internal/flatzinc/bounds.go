@@ -34,6 +34,9 @@ func (p *program) deriveBounds(ctx context.Context) error {
 func (p *program) propagateBounds(ctx context.Context) error {
 	b := bounder{program: p, watchers: make(map[*variable][]int), queued: make([]bool, len(p.constraints))}
 	for i, c := range p.constraints {
+		if i%4096 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
 		if c.form != plain || c.bound == nil {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/model"
 )
@@ -33,11 +34,14 @@ type state struct {
 	value      model.Int
 }
 
-func compile(ctx context.Context, p *program) (*compiler, error) {
+func compile(ctx context.Context, p *program) (_ *compiler, err error) {
+	defer budget.Catch(&err)
 	c := &compiler{program: p, model: model.New(), states: make([]state, len(p.variables)), posted: make([]bool, len(p.constraints))}
-	c.findDefinitions()
+	poll := budget.Poller(ctx)
+	c.findDefinitions(poll)
 	// The declared variables come first, and in their order, since a solver begins by branching in that order.
 	for _, x := range p.variables {
+		poll()
 		if s := c.states[x.index]; s.definition < 0 && s.uses > 0 {
 			c.intOf(term{variable: x})
 		}
@@ -72,11 +76,12 @@ func (c *compiler) blame(line int, what string) {
 	}
 }
 
-func (c *compiler) findDefinitions() {
+func (c *compiler) findDefinitions(poll func()) {
 	for i := range c.states {
 		c.states[i].definition = -1
 	}
 	for i := range c.constraints {
+		poll()
 		k := &c.constraints[i]
 		for _, arg := range k.args {
 			for _, t := range arg.terms {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/presolve"
 )
@@ -27,7 +28,8 @@ type setting struct {
 
 // closeEnds bounds the ends that it can, and reports whether there were any.
 func (p *program) closeEnds(ctx context.Context) (closed bool, err error) {
-	ends := p.openEnds()
+	defer budget.Catch(&err)
+	ends := p.openEnds(budget.Poller(ctx))
 	refuted, err := p.refute(ctx, slices.DeleteFunc(slices.Clone(ends), func(e *end) bool { return e.forced == nil }))
 	for _, e := range refuted {
 		p.confine(e, e.limit)
@@ -52,7 +54,7 @@ func (p *program) confine(e *end, most int) {
 }
 
 // openEnds returns the ends of the objective and of the variables in constraints.
-func (p *program) openEnds() []*end {
+func (p *program) openEnds(poll func()) []*end {
 	var ends []*end
 	byVariable := make(map[*variable][]*end)
 	endsOf := func(t term) []*end {
@@ -68,6 +70,7 @@ func (p *program) openEnds() []*end {
 	}
 	endsOf(p.objective)
 	for i := range p.constraints {
+		poll()
 		k := &p.constraints[i]
 		open := k.unbounded()
 		for _, t := range open {
