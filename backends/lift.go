@@ -37,6 +37,9 @@ func (b *lifted) Open(ctx context.Context, config Config) (Session, error) {
 	if hinter, ok := solver.(Hinter); ok {
 		opts.Hint = hinter.Hint
 	}
+	if builtin, ok := solver.(interface{ MakeRoom(context.Context) }); ok {
+		opts.MakeRoom = builtin.MakeRoom
+	}
 	return &liftedSession{name: b.name, solver: solver, encoder: cnf.New(solver, opts)}, nil
 }
 

@@ -59,6 +59,13 @@ func (p *Portfolio) Add(clause []int32) {
 	}
 }
 
+// MakeRoom is [Solver.MakeRoom].
+func (p *Portfolio) MakeRoom(ctx context.Context) {
+	for _, s := range p.members {
+		s.MakeRoom(ctx)
+	}
+}
+
 // Hint is [Solver.Hint].
 func (p *Portfolio) Hint(l int32) {
 	for _, s := range p.members {

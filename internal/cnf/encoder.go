@@ -29,8 +29,9 @@ type Sink interface{ Add(clause []Lit) }
 
 // Options configure an [Encoder]. The zero value is ready to use.
 type Options struct {
-	MaxMemory int64     // bytes that the formula may take in a solver; 0 is no limit
-	Hint      func(Lit) // if not nil, is given the literals that agree with the variables' hints
+	MaxMemory int64                 // bytes that the formula may take in a solver; 0 is no limit
+	Hint      func(Lit)             // if not nil, is given the literals that agree with the variables' hints
+	MakeRoom  func(context.Context) // if not nil, is called at each poll, for the sink to grow where it can be interrupted
 }
 
 // What a solver and the encoder together spend, in bytes, on the parts of a formula.
@@ -156,6 +157,9 @@ func (e *Encoder) poll() {
 func (e *Encoder) check(more int64) {
 	if err := e.g.Err(); err != nil {
 		budget.Abort(err)
+	}
+	if e.opts.MakeRoom != nil {
+		e.opts.MakeRoom(e.ctx)
 	}
 	if err := e.ctx.Err(); err != nil {
 		budget.Abort(err)
