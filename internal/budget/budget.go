@@ -21,7 +21,7 @@ type MemoryError struct {
 }
 
 func (e *MemoryError) Error() string {
-	if e.Need > e.Limit {
+	if e.Need > e.Limit && Bytes(e.Need) != Bytes(e.Limit) {
 		return fmt.Sprintf("%s would need about %s, over the memory budget of %s", e.What, Bytes(e.Need), Bytes(e.Limit))
 	}
 	return fmt.Sprintf("%s passed the memory budget of %s", e.What, Bytes(e.Limit))

@@ -36,6 +36,7 @@ func (a *app) sat(f *satFlags, path string) error {
 	r := satRun{satFlags: f, out: newSATOutput(a.stdout)}
 	if r.formula, err = a.readFormula(ctx, path, int64(f.maxMemory)); err == nil {
 		err = r.answer(ctx, backend)
+		err = budget.Restate(err, r.memory, int64(f.maxMemory))
 	}
 	if reason, spent := budget.SpentIn(ctx, err); spent {
 		err = r.out.gaveUp(reason)

@@ -96,6 +96,7 @@ func TestSATOutput(t *testing.T) {
 		{pigeonCNF(20, 1), "- --timeout 30ms", 0, "c gave up: the timeout was reached\ns UNKNOWN\n"},
 		{pigeonCNF(20, 1), "- --mus --timeout 30ms", 0, "c gave up: the timeout was reached\ns UNKNOWN\n"},
 		{pigeonCNF(20, 1), "- --max-memory 8KiB", 0, "c gave up: the formula passed the memory budget of 8 KiB\ns UNKNOWN\n"},
+		{pigeonCNF(20, 1), "- --max-memory 100KiB", 0, "c gave up: the SAT solver would need about 100.2 KiB, over the memory budget of 100 KiB\ns UNKNOWN\n"},
 		{"p cnf 1 1\n2 0", "-", 2, "decant: standard input: line 2: literal 2 is beyond the 1 variables that the header declares\n"},
 	} {
 		if code, out := runSAT(c.stdin, strings.Fields(c.args)...); code != c.code || out != c.want {
