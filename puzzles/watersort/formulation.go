@@ -89,21 +89,22 @@ func (l *level) mostTakes(c colour, slack int) int {
 	return min(takes, len(c.sites)-c.bottoms()) // each take clears a site that is no bottom
 }
 
-// size estimates how many constraints within adds.
+// size estimates how many constraints within adds. It errs low, since a level that it overrates is never tried.
 func (l *level) size(k int) int {
-	slack, takes, events, each, eachEpoch := l.slack(k), 0.0, 0.0, 0.0, 0.0
+	slack, takes, unwasted, events, each, eachEpoch := l.slack(k), 0, 0, 0.0, 0.0, 0.0
 	for _, c := range l.colours {
 		places, splits := float64(len(c.sites)+l.mostTakes(c, slack)), 0.0
 		if l.pour == Partial && c.units > alwaysListed {
 			splits = float64(slack)
 		}
-		takes += float64(l.mostTakes(c, slack))
+		takes, unwasted = takes+l.mostTakes(c, slack), unwasted+l.mostTakes(c, 0)
 		events += float64(len(c.sites)) + splits
 		each += places * places * float64(min(c.units, l.brim())) * (2 + 4*splits)
-		eachEpoch += places * (2*places + 4*splits)
+		eachEpoch += places * (places/2 + splits)
 	}
-	// Taking away the events leaves about a third of them joined each to each.
-	return int(min(each+eachEpoch*(takes/2+1)+events*events*events/60, math.MaxInt32))
+	// Taking away the events leaves some of them joined each to each.
+	cycles := events * events * events / 1000
+	return int(min(each+eachEpoch*float64(min(takes, unwasted+slack)+1)+cycles, math.MaxInt32))
 }
 
 // decode merges the colours' pours in the order of the events, and gives each take a tube that is empty just then.
