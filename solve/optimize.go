@@ -9,7 +9,6 @@ import (
 	"github.com/decant/decant/internal/bridge"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/presolve"
-	"github.com/decant/decant/internal/turns"
 	"github.com/decant/decant/model"
 )
 
@@ -57,11 +56,19 @@ type optimizer struct {
 	sense int
 	found func(values []int) (goOn bool)
 
+	standing
+	fitted int // the gap between floor and cost when refit last looked, or 0
+
+	scouts []*scout
+	leader *scout        // the one that found best, if any did
+	worked time.Duration // by its own checks since the scouts were enlisted, where work is counted
+}
+
+// A standing is how far the minimising of a cost has got.
+type standing struct {
 	best  []int // nil until there is a solution
 	cost  int   // of best
 	floor int   // no solution costs less
-
-	fitted int // the gap between the two when refit last looked, or 0
 }
 
 func newOptimizer(m *model.Model, options []Option, found func([]int) bool) (*optimizer, error) {
@@ -100,6 +107,10 @@ func (o *optimizer) descend(ctx context.Context) error {
 	if err != nil || !v.satisfiable || !o.accept(p, v.values) {
 		return err
 	}
+	defer o.recall()
+	if err := o.enlist(ctx, p); err != nil {
+		return err
+	}
 	return o.tighten(ctx, p)
 }
 
@@ -118,16 +129,19 @@ func (o *optimizer) tryBestBounds(ctx context.Context, p *problem) (done bool, e
 		return false, nil
 	}
 	guess := trial.Guess()
-	if holds, err := p.holds(ctx, guess); !holds || o.sense*p.evaluator.Value(o.model.Objective) != o.floor {
+	if holds, err := p.holds(ctx, guess); !holds || o.costOn(p) != o.floor {
 		return false, err
 	}
 	o.accept(p, guess)
 	return true, nil
 }
 
+// costOn returns the cost of the solution that p's evaluator is on.
+func (o *optimizer) costOn(p *problem) int { return o.sense * p.evaluator.Value(o.model.Objective) }
+
 // accept takes the solution that p's evaluator is on, and reports whether to go on.
 func (o *optimizer) accept(p *problem, values []int) bool {
-	o.best, o.cost = values, o.sense*p.evaluator.Value(o.model.Objective)
+	o.best, o.cost, o.leader = values, o.costOn(p), nil
 	return o.found(values)
 }
 
@@ -157,32 +171,31 @@ func (o *optimizer) tighten(ctx context.Context, p *problem) error {
 		}
 		stride = min(stride, (o.cost-o.floor+1)/2)
 		target := o.cost - stride
-		var v verdict
-		ask := func(ctx context.Context) bool {
-			v, err = p.solve(ctx, p.g.LeConst(cost, target))
-			return true
+		var limit time.Duration
+		if stride > 1 {
+			limit = allowance
 		}
-		if stride == 1 {
-			ask(ctx)
-		} else {
-			giveUp := turns.Task{Delay: allowance, Run: func(context.Context) bool { return true }}
-			o.run.racer()(ctx, turns.Task{Poll: solverPoll, Run: ask}, giveUp)
-		}
+		a, err := o.ask(ctx, p, p.g.LeConst(cost, target), limit)
 		switch {
-		case stride > 1 && errors.Is(err, context.Canceled) && ctx.Err() == nil:
+		case !a.answered && a.slow:
 			streak, stride, allowance = 0, 1, 2*allowance
-		case err != nil:
-			return err
-		case !v.satisfiable && len(v.core) == 0:
+		case !a.answered:
+		case !a.satisfiable && len(a.core) == 0:
 			o.floor = o.cost
-		case !v.satisfiable:
+		case !a.satisfiable:
 			o.floor, streak, stride = target+1, 0, max(stride/4, 1)
-		case !o.accept(p, v.values):
+		case !o.accept(p, a.values):
 			return nil
 		default:
 			if streak++; streak >= patience {
 				stride *= 2
 			}
+		}
+		if goOn, failure := o.debrief(); !goOn {
+			return failure
+		}
+		if err != nil {
+			return err
 		}
 		o.run.report(o.sense * o.floor)
 	}
@@ -210,8 +223,12 @@ func (o *optimizer) refit(ctx context.Context, p *problem) error {
 		o.floor = o.cost
 	case width(p.source, narrower) <= loaded/2:
 		p.close()
+		o.recall()
 		p.bounds = narrower
-		return p.load(ctx)
+		if err := p.load(ctx); err != nil {
+			return err
+		}
+		return o.enlist(ctx, p)
 	}
 	return nil
 }

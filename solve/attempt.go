@@ -1,0 +1,47 @@
+package solve
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/turns"
+)
+
+// An attempt is the outcome of a check that need not be seen through.
+type attempt struct {
+	verdict
+	answered bool
+	slow     bool          // it used up its allowance
+	work     time.Duration // 0 where work is not counted
+}
+
+// attempt checks the problem in a race with rivals, after they have had a head start of delay.
+// It gives up after so much work, unless allowance is 0.
+func (p *problem) attempt(ctx context.Context, assumptions []ir.Ref, delay, allowance time.Duration, rivals ...turns.Task) (a attempt, err error) {
+	count := func() int {
+		a.work += solverPoll
+		return 1
+	}
+	tasks := append([]turns.Task{{Poll: solverPoll, Delay: delay, Weight: count, Run: func(ctx context.Context) bool {
+		a.verdict, err = p.solve(ctx, assumptions...)
+		return true
+	}}}, rivals...)
+	if allowance > 0 {
+		tasks = append(tasks, turns.Task{Delay: delay + allowance, Run: func(context.Context) bool {
+			a.slow = true
+			return true
+		}})
+	}
+	p.run.racer()(ctx, tasks...)
+	if a.answered = err == nil; cutShort(ctx, err) {
+		err = nil
+	}
+	return a, err
+}
+
+// cutShort reports whether err comes from the end of a race within ctx, and not from that of ctx.
+func cutShort(ctx context.Context, err error) bool {
+	return errors.Is(err, context.Canceled) && ctx.Err() == nil
+}

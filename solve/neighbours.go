@@ -1,0 +1,120 @@
+package solve
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/decant/decant/internal/ir"
+)
+
+// A neighbourhood is a way to keep most of a solution.
+type neighbourhood struct {
+	traits  func(e *ir.Evaluator) []ir.Ref // what can be kept of the solution that e is on
+	scatter bool                           // whether to free traits at random, or a run of them
+	free    float64                        // the share to free: as much as can be searched within the allowance
+}
+
+// A tour is a large neighbourhood search. It asks for a better solution that has much in common with the best.
+type tour struct {
+	p         *problem
+	cost      sum
+	random    *rand.Rand
+	queue     []*neighbourhood
+	stride    int
+	allowance time.Duration
+}
+
+// byNeighbours is the tactic of a [tour].
+func byNeighbours(p *problem, cost sum) tactic {
+	const free = 0.1
+	t := &tour{p: p, cost: cost, random: rand.New(rand.NewPCG(p.run.config.Seed, 0)), allowance: 20 * time.Millisecond}
+	t.queue = []*neighbourhood{{t.sameValues, false, free}, {t.sameValues, true, free}, {t.noWorseTerms, true, free}}
+	return t.step
+}
+
+// narrowVariables leaves out the fixed variables, and the wide ones, which tend to follow from the others.
+func narrowVariables(g *ir.Graph) (narrow []ir.Ref) {
+	const most = 256
+	for i := range g.NumVars() {
+		if lo, hi := g.Bounds(g.Var(i)); lo < hi && hi-lo <= most {
+			narrow = append(narrow, g.Var(i))
+		}
+	}
+	return narrow
+}
+
+func (t *tour) sameValues(e *ir.Evaluator) (traits []ir.Ref) {
+	for _, x := range narrowVariables(t.p.g) {
+		traits = append(traits, t.p.g.EqConst(x, e.Value(x)))
+	}
+	return traits
+}
+
+func (t *tour) noWorseTerms(e *ir.Evaluator) (traits []ir.Ref) {
+	for _, part := range t.cost.terms {
+		if trait := t.p.g.LeConst(part.ref, e.Value(part.ref)); trait != ir.True && trait != ir.False {
+			traits = append(traits, trait)
+		}
+	}
+	return traits
+}
+
+func (t *tour) step(ctx context.Context, from standing) (values []int, floor int, err error) {
+	if len(t.queue) == 0 {
+		return nil, 0, errExhausted
+	}
+	n := t.queue[0]
+	t.queue = t.queue[1:]
+	traits := n.traits(nearest(t.p.g, from.best))
+	if len(traits) == 0 {
+		return nil, from.floor, nil
+	}
+	t.queue = append(t.queue, n)
+	t.stride = max(min(t.stride, (from.cost-from.floor)/2), 1)
+	target := from.cost - t.stride
+	better := t.p.g.LeConst(t.cost.ref, target)
+	a, err := t.p.attempt(ctx, append([]ir.Ref{better}, t.keep(n, traits)...), 0, t.allowance)
+	switch {
+	case err != nil:
+		return nil, 0, err
+	case a.satisfiable:
+		t.stride = 4 * min(t.stride, ir.Limit/4)
+		return a.values, from.floor, nil
+	case !a.answered:
+		n.free /= 1.3
+		t.allowance += t.allowance / 32
+	case slices.ContainsFunc(a.core, func(r ir.Ref) bool { return r != better }):
+		n.free = min(n.free*1.1, 1)
+	default:
+		from.floor = target + 1
+	}
+	t.stride -= t.stride / 4
+	return nil, from.floor, nil
+}
+
+// nearest returns an evaluator on a solution, as far as the domains of g have not been narrowed to exclude it.
+func nearest(g *ir.Graph, solution []int) *ir.Evaluator {
+	values := slices.Clone(solution[:min(len(solution), g.NumVars())])
+	for i, value := range values {
+		lo, hi := g.Bounds(g.Var(i))
+		values[i] = min(max(value, lo), hi)
+	}
+	return ir.NewEvaluator(g, values)
+}
+
+// keep picks the traits that are not freed.
+func (t *tour) keep(n *neighbourhood, traits []ir.Ref) []ir.Ref {
+	if n.scatter {
+		shuffle(t.random, traits)
+	} else {
+		start := t.random.IntN(len(traits))
+		traits = slices.Concat(traits[start:], traits[:start])
+	}
+	return traits[int(float64(len(traits))*n.free):]
+}
+
+func shuffle[T any](random *rand.Rand, s []T) {
+	random.Shuffle(len(s), func(i, j int) { s[i], s[j] = s[j], s[i] })
+}

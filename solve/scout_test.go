@@ -1,0 +1,184 @@
+package solve_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/decant/decant/backends"
+	"github.com/decant/decant/backends/builtin"
+	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/modeltest"
+	"github.com/decant/decant/internal/testsize"
+	"github.com/decant/decant/model"
+	"github.com/decant/decant/solve"
+)
+
+// dawdling is the builtin backend, with checks that seem slow, so that small models are left to the scouts.
+type dawdling struct {
+	backends.Backend
+	seed   uint64
+	refuse func(scout int) error // why the scout that is opened in this place fails
+
+	scouts, open int
+	wins         int // the solutions that scouts have found
+}
+
+type dawdler struct {
+	backends.Session
+	backend *dawdling
+	scout   bool
+	random  *rand.Rand
+}
+
+// The optimizer's own session is known by its threads, which the scouts do not inherit.
+func (b *dawdling) Open(ctx context.Context, config backends.Config) (backends.Session, error) {
+	scout := config.Threads == 1
+	if scout {
+		if b.scouts++; b.refuse != nil && b.refuse(b.scouts) != nil {
+			return nil, b.refuse(b.scouts)
+		}
+	}
+	b.open++
+	inner, err := b.Backend.Open(ctx, config)
+	return &dawdler{inner, b, scout, rand.New(rand.NewPCG(b.seed, 0))}, err
+}
+
+func (s *dawdler) Check(ctx context.Context, assumptions ...model.Bool) (backends.Answer, error) {
+	polls := 0
+	if !s.scout && len(assumptions) > 0 {
+		polls = 4000
+	} else if s.scout && s.random.IntN(8) == 0 {
+		polls = 300
+	}
+	for ; polls > 0 && ctx.Err() == nil; polls-- {
+	}
+	answer, err := s.Session.Check(ctx, assumptions...)
+	if s.scout && answer.Status == backends.Satisfiable {
+		s.backend.wins++
+	}
+	if answer.Status == backends.Unsatisfiable && s.random.IntN(8) == 0 {
+		answer.Core = assumptions
+	}
+	return answer, err
+}
+
+func (s *dawdler) Close() error {
+	s.backend.open--
+	return s.Session.Close()
+}
+
+// randomSum returns a model whose objective is a sum, in part or in whole by way of variables that name sums.
+func randomSum(seed uint64) (m *ir.Model, costs []int) {
+	gen, random := modeltest.New(seed, modeltest.Options{Wide: seed%5 == 0}), rand.New(rand.NewPCG(seed, 1))
+	g := gen.Graph
+	m = &ir.Model{Graph: g, Constraints: []ir.Ref{g.Or(gen.Bool(2), gen.Bool(1))}, Sense: []ir.Sense{ir.Minimize, ir.Maximize}[random.IntN(2)]}
+	for range 6 {
+		next := g.Linear([]int{1, random.IntN(19) - 9, random.IntN(19) - 9}, []ir.Ref{m.Objective, gen.Int(1), gen.Bool(1)}, random.IntN(9))
+		if g.TakeErr() == nil {
+			m.Objective = next
+		}
+	}
+	for _, values := range modeltest.Solutions(g, m.Constraints...) {
+		costs = append(costs, int(m.Sense)*ir.NewEvaluator(g, values).Value(m.Objective))
+	}
+	for range random.IntN(3) {
+		name := g.NewInt("total", ir.Range(g.Bounds(m.Objective)))
+		if equation := g.Eq(name, m.Objective); g.TakeErr() == nil {
+			m.Constraints, m.Objective = append(m.Constraints, equation), name
+		}
+	}
+	return m, costs
+}
+
+func TestScoutsMatchBruteForce(t *testing.T) {
+	wins := 0
+	for seed := range uint64(testsize.Rounds(100)) {
+		m, costs := randomSum(seed)
+		if costs == nil {
+			continue
+		}
+		backend := &dawdling{Backend: builtin.New(), seed: seed, refuse: func(scout int) error {
+			return map[int]error{int(seed % 3): backends.ErrMemory}[scout]
+		}}
+		least, highestFloor := slices.Min(costs), -ir.Limit
+		got, err := solve.Optimize(t.Context(), bridge.WrapModel(m), solve.WithBackend(backend),
+			[]solve.Option{nil, solve.WithoutPresolve()}[seed%2],
+			solve.WithProgress(func(p solve.Progress) { highestFloor = max(highestFloor, int(m.Sense)*p.Bound) }))
+		if err != nil || got.Status != solve.Optimal || int(m.Sense)*got.Objective != least || highestFloor != least || backend.open != 0 {
+			t.Fatalf("seed %d: got %+v, %v, with floor %d and %d sessions left open; want cost %d\n%s", seed, got, err,
+				highestFloor, backend.open, least, modeltest.Format(m.Graph, append(m.AllConstraints(), m.Objective)...))
+		}
+		wins += backend.wins
+	}
+	if wins < testsize.Rounds(50) {
+		t.Errorf("the scouts found only %d solutions", wins)
+	}
+}
+
+// Wide terms are charged in coarse levels, and at their worst they leave nothing to keep, so both scouts run out of ideas.
+func TestExhaustedScoutProvesNothing(t *testing.T) {
+	for refused := range 3 {
+		m := model.New()
+		x, y := m.Int("x", 0, 5000), m.Int("y", 0, 5000)
+		m.Add(model.Max(x, y).Ge(model.Const(1001)))
+		m.Hint(x, 5000)
+		m.Hint(y, 5000)
+		m.Minimize(model.WeightedSum([]int{2, 3}, []model.Int{x, y}))
+		backend := &dawdling{Backend: builtin.New(), refuse: func(scout int) error {
+			return map[int]error{refused: backends.ErrMemory}[scout]
+		}}
+		got, err := solve.Optimize(t.Context(), m, solve.WithBackend(backend))
+		if err != nil || got.Status != solve.Optimal || got.Objective != 2002 {
+			t.Errorf("got %+v, %v", got, err)
+		}
+	}
+}
+
+// cover picks at least one of each two neighbours in a ring, at the least weight.
+func cover() *model.Model {
+	m := model.New()
+	picked, weights := m.Ints("picked", 21, 0, 1), make([]int, 21)
+	for i, x := range picked {
+		m.Add(x.Add(picked[(i+1)%len(picked)]).Ge(model.Const(1)))
+		m.Hint(x, 1)
+		weights[i] = 10 + i*i%17
+	}
+	m.Minimize(model.WeightedSum(weights, picked))
+	return m
+}
+
+func TestScoutsAreDeterministicAndStopOnRequest(t *testing.T) {
+	var first []string
+	for _, limit := range []int{1000, 1000, 2} {
+		backend := &dawdling{Backend: builtin.New()}
+		var seen []string
+		for solution, err := range solve.Improving(t.Context(), cover(), solve.WithBackend(backend)) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			if seen = append(seen, fmt.Sprint(bridge.Values(solution))); len(seen) == limit {
+				break
+			}
+		}
+		if first == nil {
+			first = seen
+		}
+		if !slices.Equal(seen, first[:min(limit, len(first))]) || backend.wins == 0 || backend.open != 0 {
+			t.Errorf("got %v, %d from scouts, and %d sessions left open; want %v", seen, backend.wins, backend.open, first)
+		}
+	}
+}
+
+func TestFailureOfAScoutIsReported(t *testing.T) {
+	broken := errors.New("broken")
+	backend := &dawdling{Backend: builtin.New(), refuse: func(int) error { return broken }}
+	got, err := solve.Optimize(t.Context(), cover(), solve.WithBackend(backend))
+	if !errors.Is(err, broken) || got.Status == solve.Optimal {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
