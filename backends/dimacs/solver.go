@@ -2,6 +2,7 @@ package dimacs
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -159,7 +160,8 @@ func (s *solver) Solve(ctx context.Context, assumptions []backends.Lit) (backend
 	child.Feed(input)
 	reply, err := hear(ctx, child, &question)
 	if err != nil {
-		return backends.Unknown, child.Fail(s.name, err)
+		// The end of ctx cuts the formula short, and the child may complain of that before it is killed.
+		return backends.Unknown, child.Fail(s.name, cmp.Or(ctx.Err(), err))
 	}
 	child.Close()
 	s.values = reply.values
