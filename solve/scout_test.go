@@ -97,7 +97,7 @@ func randomSum(seed uint64) (m *ir.Model, costs []int) {
 
 func TestScoutsMatchBruteForce(t *testing.T) {
 	wins := 0
-	for seed := range uint64(testsize.Rounds(100)) {
+	for seed := range uint64(testsize.Rounds(150)) {
 		m, costs := randomSum(seed)
 		if costs == nil {
 			continue
@@ -120,20 +120,20 @@ func TestScoutsMatchBruteForce(t *testing.T) {
 	}
 }
 
-// Wide terms are charged in coarse levels, and at their worst they leave nothing to keep, so both scouts run out of ideas.
+// Wide terms are charged in coarse levels, and at their worst they leave nothing to keep, so scouts run out of ideas.
 func TestExhaustedScoutProvesNothing(t *testing.T) {
 	for refused := range 3 {
 		m := model.New()
-		x, y := m.Int("x", 0, 5000), m.Int("y", 0, 5000)
-		m.Add(model.Max(x, y).Ge(model.Const(1001)))
-		m.Hint(x, 5000)
-		m.Hint(y, 5000)
+		x, y := m.Int("x", 0, 300), m.Int("y", 0, 300)
+		m.Add(model.Max(x, y).Ge(model.Const(101)))
+		m.Hint(x, 300)
+		m.Hint(y, 300)
 		m.Minimize(model.WeightedSum([]int{2, 3}, []model.Int{x, y}))
 		backend := &dawdling{Backend: builtin.New(), refuse: func(scout int) error {
 			return map[int]error{refused: backends.ErrMemory}[scout]
 		}}
-		got, err := solve.Optimize(t.Context(), m, solve.WithBackend(backend))
-		if err != nil || got.Status != solve.Optimal || got.Objective != 2002 {
+		got, err := solve.Optimize(t.Context(), m, solve.WithBackend(backend), solve.WithoutPresolve())
+		if err != nil || got.Status != solve.Optimal || got.Objective != 202 {
 			t.Errorf("got %+v, %v", got, err)
 		}
 	}
