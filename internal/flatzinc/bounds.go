@@ -19,6 +19,7 @@ type bounder struct {
 func isFinite(x ir.Interval) bool { return -infinity < x.Lo && x.Hi < infinity }
 
 // deriveBounds makes at least one more bound finite in each round. The encoder tightens them further.
+// It keeps every solution, except that a bound on the objective may leave out some that are not optimal.
 func (p *program) deriveBounds(ctx context.Context) error {
 	for {
 		if err := p.propagateBounds(ctx); err != nil || p.infeasible {

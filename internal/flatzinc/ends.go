@@ -179,11 +179,11 @@ func (p *program) refute(ctx context.Context, ends []*end) ([]*end, error) {
 	}
 	var refuted []*end
 	for i, e := range ends {
-		trial, err := bounds.Assuming(ctx, passed[i], 1)
+		impossible, err := bounds.Refutes(ctx, passed[i])
 		if err != nil {
 			return nil, err
 		}
-		if trial.Infeasible() {
+		if impossible {
 			refuted = append(refuted, e)
 		}
 	}

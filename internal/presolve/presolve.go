@@ -35,6 +35,13 @@ type Bounds struct {
 	wide    []ir.Ref
 	waiting []bool // by ID: in wide
 	work    int
+
+	trail []change // not nil while narrowing is to be undone
+}
+
+type change struct {
+	id  int
+	was ir.Interval
 }
 
 // Bytes returns about the most memory that the bounds of g take, with one set of trial bounds.
@@ -127,6 +134,27 @@ func (b *Bounds) Between(ctx context.Context, r ir.Ref, lo, hi int) (*Bounds, er
 	return &trial, trial.run(ctx)
 }
 
+// Refutes reports whether propagation shows that the Boolean r is false. It leaves the bounds as they were.
+// Unlike [Bounds.Assuming] it takes time only for what r narrows, but it needs b to itself.
+func (b *Bounds) Refutes(ctx context.Context, r ir.Ref) (bool, error) {
+	failed := b.failed
+	b.trail = []change{}
+	b.set(r, true)
+	err := b.run(ctx)
+	refuted := b.failed
+	for _, c := range slices.Backward(b.trail) {
+		b.intervals[c.id] = c.was
+	}
+	for !b.changed.empty() {
+		b.changed.pop()
+	}
+	for _, wide := range b.wide {
+		b.waiting[wide.ID()] = false
+	}
+	b.trail, b.wide, b.failed = nil, nil, failed
+	return refuted, err
+}
+
 func (b *Bounds) run(ctx context.Context) error {
 	limit, nextPoll := b.work+leastWork+workPerEdge*len(b.parents), b.work
 	for !b.failed && b.work < limit {
@@ -182,6 +210,9 @@ func (b *Bounds) narrow(r ir.Ref, lo, hi int) {
 	if lo > hi {
 		b.failed = true
 		return
+	}
+	if b.trail != nil {
+		b.trail = append(b.trail, change{r.ID(), *x})
 	}
 	x.Lo, x.Hi = lo, hi
 	b.changed.push(r.ID(), hi)

@@ -51,6 +51,30 @@ func TestNarrowingKeepsEverySolution(t *testing.T) {
 	}
 }
 
+func TestRefutesAgreesWithAssumingAndLeavesNoTrace(t *testing.T) {
+	refutations := 0
+	for seed := range uint64(500) {
+		gen := modeltest.New(seed, modeltest.Options{Globals: seed%8 == 1})
+		constraint, trial := gen.Bool(2), gen.Bool(2)
+		b, err := Propagate(t.Context(), gen.Graph, []ir.Ref{constraint}, trial)
+		if err != nil {
+			t.Fatal(err)
+		}
+		before := slices.Clone(b.intervals)
+		for _, r := range []ir.Ref{trial, trial.Not(), trial} {
+			want, _ := b.Assuming(t.Context(), r, 1)
+			got, err := b.Refutes(t.Context(), r)
+			if err != nil || got != want.Infeasible() || !slices.Equal(b.intervals, before) {
+				t.Fatalf("seed %d: refuted is %v, with error %v, and %v became %v", seed, got, err, before, b.intervals)
+			}
+			refutations += int(ir.Bool(got && !b.Infeasible()))
+		}
+	}
+	if refutations < 100 {
+		t.Errorf("only %d refutations", refutations)
+	}
+}
+
 func TestChainReachesItsFixpoint(t *testing.T) {
 	g := ir.NewGraph()
 	var constraints []ir.Ref
