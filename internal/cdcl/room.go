@@ -44,7 +44,7 @@ func roomier[T any](s *Solver, table []T) []T {
 // reserve makes room in the arena for a clause from the caller, or breaks the solver.
 func (s *Solver) reserve(size int) bool {
 	words := s.idWords + headerWords + size
-	if len(s.arena)+words <= cap(s.arena) {
+	if len(s.arena)+words <= min(cap(s.arena), maxArena) {
 		return true
 	}
 	more := max(words, min(len(s.arena), 1<<22), len(s.arena)/4, 1<<8)
