@@ -2,6 +2,8 @@ package puzzlefile
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,6 +11,8 @@ import (
 )
 
 const (
+	doubtfulTube = "read as a tube; if it is none, start it with #"
+
 	tubeWord = `(?:tube|bottle|vial|flask|stack)`
 	bullet   = `[-–*•>]`
 	// labelNumber has a word, a number, and the end of a range: "Glass 3", "#3", "3rd", "Tubes 4 and 5".
@@ -20,6 +24,7 @@ var (
 	isTubeWord  = pattern(`^` + tubeWord + `$`)
 	numberLabel = pattern(`(?i)^` + labelNumber + `$`)
 	letterLabel = pattern(`(?i)^(?:` + tubeWord + `(?: \pL)?|.)$`)
+	pairLabel   = pattern(`(?i)\d\s*(?:[&,]|and)\s*\d+$`)
 	// colourList names the colours, or what one of them stands for.
 	colourList = pattern(`(?i)^(?:colou?rs?|palette|legend)[ _]?\d*$`)
 	// decorated matches "- **Tube 1** (bottom to top):".
@@ -63,6 +68,9 @@ type labels struct {
 	last   map[string]int
 	inline map[string]bool // some label with this word has its tube on the same line
 	open   *string         // the word of the last row's label, if that stood alone on its line
+	below  int             // the most cells in a line under that label
+	lone   map[string]int  // the offset of the only label with this word
+	paired bool            // "2-1" has been a shelf and a place on it, so "2-4" is no range
 }
 
 // readLabelled reads a line with a label: one or more tubes, or a setting.
@@ -70,13 +78,28 @@ func (t *textReader) readLabelled(at int, label string, rest scanner) error {
 	if match := numberLabel().FindStringSubmatch(label); match != nil && ownKey(match[1]) != "name" && !colourList().MatchString(label) {
 		first, _ := strconv.Atoi(match[2])
 		last, _ := strconv.Atoi(cmp.Or(match[3], match[2]))
+		if last > first+1 && pairLabel().MatchString(label) {
+			t.fail(t.src.errorf(at, "number %d comes after number %d; list them all, in order", last, first))
+		}
+		if match[3] != "" && (t.labels.paired || last <= first || !isPadding(strings.TrimSpace(rest.rest()))) {
+			t.labels.paired = true
+			return t.readUnnumbered(at, rest.rest())
+		}
 		return t.readNumbered(at, strings.TrimSuffix(strings.ToLower(match[1]), "s"), first, last, rest.rest())
 	}
 	if letterLabel().MatchString(label) || !t.readSetting(at, label, rest) {
-		t.labels.open = nil
-		return t.addTubes(at, rest.rest())
+		return t.readUnnumbered(at, rest.rest())
 	}
 	return nil
+}
+
+// readUnnumbered reads a tube whose label does not count it.
+func (t *textReader) readUnnumbered(at int, rest string) error {
+	if t.labels.open != nil {
+		t.dropHeading()
+	}
+	t.labels.open = nil
+	return t.addTubes(at, rest)
 }
 
 // readNumbered reads the tube with a number, or the empty tubes with a range of them.
@@ -86,7 +109,11 @@ func (t *textReader) readNumbered(at int, word string, first, last int, rest str
 	}
 	l := &t.labels
 	if l.last == nil {
-		l.last, l.inline = map[string]int{}, map[string]bool{}
+		l.last, l.inline, l.lone = map[string]int{}, map[string]bool{}, map[string]int{}
+	}
+	previous, seen := l.last[word]
+	if rest == "" && last > first && !seen && !namesTube(word) {
+		return nil // a heading, such as "World 1-3:"
 	}
 	if l.open != nil && *l.open != word {
 		t.dropHeading()
@@ -94,14 +121,14 @@ func (t *textReader) readNumbered(at int, word string, first, last int, rest str
 	if l.open = nil; isTubeWord().MatchString(word) {
 		t.kind = puzzle.WaterSort
 	}
-	if last != first && !isPadding(rest) {
-		return t.addTubes(at, rest) // "2-1" may be a shelf and a place on it
+	if delete(l.lone, word); !seen && !namesTube(word) && first == last {
+		l.lone[word] = at
 	}
-	if previous, ok := l.last[word]; ok && first != previous+1 {
+	if seen && first != previous+1 {
 		t.fail(t.src.errorf(at, "number %d comes after number %d; list them all, in order", first, previous))
 	}
 	l.last[word] = last
-	for range max(last-first, 0) + 1 {
+	for range last - first + 1 {
 		if err := t.addTubes(at, rest); err != nil {
 			return err
 		}
@@ -109,16 +136,28 @@ func (t *textReader) readNumbered(at int, word string, first, last int, rest str
 	if rest != "" {
 		l.inline[word] = true
 	} else if !l.inline[word] && first == last {
-		l.open = &word
+		l.open, l.below = &word, 0
 	}
 	return nil
 }
 
+func namesTube(word string) bool { return word == "" || isTubeWord().MatchString(word) }
+
+// noteLoneLabels points out the tubes under a label such as "Hint 1:" that no other is like.
+func (t *textReader) noteLoneLabels() {
+	for _, at := range slices.Sorted(maps.Values(t.labels.lone)) {
+		if len(t.notes) < maxUnknownKeys && len(t.rows) > 1 {
+			t.notes = append(t.notes, t.src.notef(at, doubtfulTube))
+		}
+	}
+}
+
 // dropHeading takes back the empty tube of an open label such as "Row 1:", which has turned out to head other tubes.
 func (t *textReader) dropHeading() bool {
-	if word := *t.labels.open; word == "" || isTubeWord().MatchString(word) {
+	if namesTube(*t.labels.open) {
 		return false
 	}
+	delete(t.labels.lone, *t.labels.open)
 	last := len(t.rows) - 1
 	t.gapAt, t.rows, t.labels.open = cmp.Or(t.rows[last].gapAt, t.gapAt), t.rows[:last], nil
 	return true
@@ -132,7 +171,12 @@ func (t *textReader) readUnlabelled(at int, line string) error {
 	tube, spaced := len(t.rows)-1, t.spaced
 	err := t.addTubes(at, line)
 	for _, r := range t.rows[tube+1:] {
-		t.rows[tube].cells = append(t.rows[tube].cells, trimBlanks(r.cells)...)
+		cells := trimBlanks(r.cells)
+		// A name may have two words.
+		if t.labels.below = max(t.labels.below, len(cells)); t.labels.below > 2 && len(cells) > 0 && len(t.rows[tube].cells) > 0 {
+			t.fail(t.src.errorf(at, "the label above has a tube already; give each tube a label, or none"))
+		}
+		t.rows[tube].cells = append(t.rows[tube].cells, cells...)
 	}
 	t.rows, t.spaced = t.rows[:tube+1], spaced
 	return err

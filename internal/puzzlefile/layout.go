@@ -46,7 +46,7 @@ func (d *draft) layouts(r rules) ([]layout, error) {
 		}
 		head, rest := current.rows[first], current.rows[first+1:]
 		words := slices.DeleteFunc(slices.Clone(head.cells), func(cell string) bool { return cell == "" })
-		doubt := d.src.notef(head.at, "read as a tube; if it is none, start it with #")
+		doubt := d.src.notef(head.at, doubtfulTube)
 		if counted, ok := d.withCounts(current, head, words, rest); ok {
 			if !hasNumbers(rest) {
 				return []layout{counted}, nil

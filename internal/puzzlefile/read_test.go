@@ -83,6 +83,10 @@ var readable = []struct {
 	{text: "Row 1:\na b\nb a\nRow 2:\n-", want: ab},
 	{text: "Row 1:\nTube 1: a b\nTube 2: b a\nRow 2:\nTube 3:", want: ab},
 	{text: "Row 1: a b\nRow 2: b a\nRow 3:", want: ab},
+	{text: "Day 3:\nA: a b\nB: b a\nC: -", want: ab},
+	{text: "World 1-3:\na b\nb a\n-", want: ab},
+	{text: "1-1: a b\n2-1: b a\n2-4: -", want: ab},
+	{text: "a b\nb a\nNotes 1:", want: ab, note: "line 3: read as a tube"},
 	{text: "|Tube|Colours|\n|---|---|\n|1|red, tan|\n|2|tan, red|\n|3|empty|\n|4|empty|", want: "2:red,tan|tan,red||", note: "tube numbers"},
 
 	// Separators, brackets and labels.
@@ -234,6 +238,8 @@ var refused = []struct {
 	{text: `{"tubes": [["a", ["b"]]]}`, want: "expected a colour"},
 	{text: `{"tubes": [["a", null, "a"], []]}`, want: "empty place below a colour"},
 	{text: `{"tubes": []}`, want: "no tubes"},
+	{text: "Tube 1: a b\nTube 2: b a\nTubes 3 and 5: empty", want: "number 5 comes after number 3"},
+	{text: "Tube 1:\nred blue red blue\nblue red blue red\n-", want: "line 3: the label above has a tube already"},
 	{text: `[1, 2, 3]`, want: "list of lists"},
 
 	{text: `{"capacity": 2, ` + abJSON + "}", o: Options{Capacity: 3}, want: "--capacity 3 contradicts"},

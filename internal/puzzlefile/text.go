@@ -295,6 +295,7 @@ func (t *textReader) addRow(at int, line string) error {
 func (t *textReader) tidy() {
 	t.joinNames()
 	t.dropStrayTabs()
+	t.noteLoneLabels()
 }
 
 // joinNames puts "light blue" together again where it is alone on its line and a cell of another line.
