@@ -146,6 +146,19 @@ func TestUndefinedObjectiveExcludesTheSolution(t *testing.T) {
 	}
 }
 
+func TestOverflowInTheNarrowedObjectiveIsNoOptimum(t *testing.T) {
+	m := model.New()
+	a, b, i := m.Int("a", 1<<59, 1<<59+3), m.Int("b", 1<<59, 1<<59+3), m.Int("i", 0, 1)
+	gap := a.Sub(b)
+	m.Add(i.Eq(model.Const(0)), gap.Mod(model.Const(3)).Ne(model.Const(0)))
+	// Once i is fixed, this is 8a - 8b - 100, whose terms pass the limit.
+	m.Minimize(model.Element([]model.Int{gap, model.Const(1)}, i).Mul(model.Const(8)).Sub(model.Const(100)))
+	got, err := solve.Optimize(t.Context(), m)
+	if !errors.Is(err, ir.ErrOverflow) && (err != nil || got.Objective != -116) {
+		t.Errorf("got %v at %d, %v", got.Status, got.Objective, err)
+	}
+}
+
 func TestWideObjectiveTakesFewChecks(t *testing.T) {
 	m := model.New()
 	x, y := m.Int("x", 0, 1<<40), m.Int("y", 0, 1<<40)

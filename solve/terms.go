@@ -38,6 +38,9 @@ func sumOf(p *problem, cost ir.Ref) sum {
 // spelledOut returns cost as a flat sum, in which the variables that only name a sum are replaced by it.
 func spelledOut(p *problem, cost ir.Ref) ir.Ref {
 	g, totals := p.g, totalsOf(p, cost)
+	if g.Err() != nil {
+		return cost // the cost itself has overflowed, which must not be forgotten below
+	}
 	for next := cost; ; {
 		if next = g.Flatten(next); g.TakeErr() != nil {
 			return cost
