@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/decant/decant/internal/check/lrat"
+	"github.com/decant/decant/internal/testsize"
 )
 
 // mixedClauses returns about n clauses: random ones, and the gates and equivalences that inprocessing looks for.
@@ -98,6 +99,7 @@ func (c coverage) requireAllBut(t *testing.T, spared ...string) {
 }
 
 func TestRandomProofs(t *testing.T) {
+	testsize.Long(t)
 	reached := coverage{}
 	for seed := range uint64(600) {
 		r := rand.New(rand.NewPCG(seed, 2))
@@ -130,6 +132,7 @@ func TestProofsOfEdgeCases(t *testing.T) {
 
 // These formulas are beyond brute force, so each core is confirmed by a checked refutation.
 func TestRandomCallsAgainstProofs(t *testing.T) {
+	testsize.Long(t)
 	reached := coverage{}
 	for seed := range uint64(150) {
 		r := rand.New(rand.NewPCG(seed, 3))

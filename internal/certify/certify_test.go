@@ -21,6 +21,7 @@ import (
 	"github.com/decant/decant/internal/check/rules"
 	"github.com/decant/decant/internal/check/subject"
 	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/internal/testsize"
 )
 
 var kinds = []check.Evidence{
@@ -178,6 +179,7 @@ func mutate(random *rand.Rand, lines []string) []string {
 }
 
 func TestNoForgeryGetsAFalseClaimAccepted(t *testing.T) {
+	testsize.Long(t)
 	random, made, falseClaims := rand.New(rand.NewPCG(2, 2)), map[check.Evidence]int{}, 0
 	for round := range 90 {
 		s, other := newSample(random, round), newSample(random, round)

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/decant/decant/internal/testsize"
 )
 
 // A sample is a random program over the integers v0 to v2 and the Booleans v3 to v5.
@@ -227,6 +229,7 @@ func TestEveryBuiltinHasADefinition(t *testing.T) {
 }
 
 func TestBuiltinSolutionSets(t *testing.T) {
+	testsize.Long(t)
 	for i, d := range definitions {
 		t.Run(d.name, func(t *testing.T) {
 			satisfiable := 0
@@ -294,6 +297,7 @@ func newCases(seed uint64) *sample {
 }
 
 func TestBoundsFromCasesLoseNothing(t *testing.T) {
+	testsize.Long(t)
 	derived := 0
 	for seed := range uint64(1000) {
 		s := newCases(seed)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/decant/decant/internal/testsize"
 )
 
 // A style is a way to write a level as text.
@@ -53,6 +55,7 @@ func (s style) write(tubes [][]string, capacity int) string {
 
 // TestRandomForms writes levels in random styles. Each must be read as it was meant, and refused once a unit is changed.
 func TestRandomForms(t *testing.T) {
+	testsize.Long(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 800 {
 		s, capacity := randomStyle(random), 3+random.IntN(3)

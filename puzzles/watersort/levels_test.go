@@ -14,6 +14,7 @@ import (
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/puzzlefile"
 	"github.com/decant/decant/internal/puzzletest"
+	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/internal/unroll"
 	"github.com/decant/decant/puzzles/watersort"
 	"github.com/decant/decant/solve"
@@ -52,6 +53,7 @@ func checkOptimum(t testing.TB, p puzzle.Puzzle) {
 }
 
 func TestKnownLevels(t *testing.T) {
+	testsize.Long(t)
 	for _, p := range append(pack(t, "classic.jsonl"), pack(t, "game-size.jsonl")[:2]...) {
 		checkOptimum(t, p)
 	}
@@ -100,6 +102,7 @@ func TestAVastLengthDoesNotOverflow(t *testing.T) {
 }
 
 func TestSizeIsAboutRight(t *testing.T) {
+	testsize.Long(t)
 	for _, c := range []struct {
 		colours, capacity, slack int
 		pour                     watersort.PourRule
