@@ -5,11 +5,9 @@ import (
 	"testing"
 
 	"github.com/decant/decant/internal/ir"
-	"github.com/decant/decant/internal/testsize"
 )
 
 func TestEveryComparisonOfDigits(t *testing.T) {
-	testsize.Long(t)
 	for radix := 2; radix <= 4; radix++ {
 		enc := encoding{"digits", func(l *limits) { l.radix, l.byDigits = radix, true }}
 		for _, sign := range []int{-1, 1} {

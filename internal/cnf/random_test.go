@@ -75,7 +75,6 @@ func TestOperators(t *testing.T) {
 }
 
 func TestNestedExpressionsInBatches(t *testing.T) {
-	testsize.Long(t)
 	for seed := range uint64(testsize.Rounds(300) * *effort) {
 		enc := encodings[seed%uint64(len(encodings))]
 		gen := modeltest.New(seed, modeltest.Options{Wide: seed%4 == 1, Globals: seed%4 == 0})

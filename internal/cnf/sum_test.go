@@ -99,7 +99,6 @@ func TestAtMostOne(t *testing.T) {
 }
 
 func TestArithmeticAtTheLimit(t *testing.T) {
-	testsize.Long(t)
 	const limit = ir.Limit
 	g := ir.NewGraph()
 	x, y := g.NewInt("", ir.Range(-limit, limit)), g.NewInt("", ir.Range(-1, 1))
@@ -122,7 +121,6 @@ func TestArithmeticAtTheLimit(t *testing.T) {
 
 // A variable gets its encodings in the order in which batches need them, and all must agree.
 func TestEncodingsAreChannelled(t *testing.T) {
-	testsize.Long(t)
 	for _, domain := range []ir.Domain{ir.Range(-2, 3), ir.DomainOf(-9, -8, 0, 5, 6), ir.Range(-7, 12), {{Lo: -20, Hi: -11}, {Lo: 3, Hi: 9}}} {
 		for _, order := range [][3]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
 			g := ir.NewGraph()

@@ -10,7 +10,6 @@ import (
 	"github.com/decant/decant/internal/bridge"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/lower"
-	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/solve"
 )
@@ -58,7 +57,6 @@ func (s *sample) solutions(t *testing.T, formula ir.Ref, options ...solve.Option
 }
 
 func TestSolutionSets(t *testing.T) {
-	testsize.Long(t)
 	for _, test := range []struct {
 		name     string
 		generate generator

@@ -8,11 +8,9 @@ import (
 
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/modeltest"
-	"github.com/decant/decant/internal/testsize"
 )
 
 func TestNarrowingKeepsEverySolution(t *testing.T) {
-	testsize.Long(t)
 	narrowed, refuted := 0, 0
 	for seed := range uint64(2000) {
 		gen := modeltest.New(seed, modeltest.Options{Wide: seed%4 == 0, Globals: seed%8 == 1})

@@ -14,7 +14,6 @@ import (
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/prove"
 	"github.com/decant/decant/internal/puzzletest"
-	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/puzzles/jugs"
 )
@@ -139,7 +138,6 @@ func TestInvariantsHold(t *testing.T) {
 }
 
 func TestIC3AgreesWithBruteForce(t *testing.T) {
-	testsize.Long(t)
 	random, sides := rand.New(rand.NewPCG(3, 4)), map[bool]int{}
 	for round := range 200 {
 		var s *ir.System

@@ -14,7 +14,6 @@ import (
 	"github.com/decant/decant/internal/puzzle"
 	"github.com/decant/decant/internal/puzzlefile"
 	"github.com/decant/decant/internal/puzzletest"
-	"github.com/decant/decant/internal/testsize"
 	"github.com/decant/decant/internal/unroll"
 	"github.com/decant/decant/puzzles/watersort"
 	"github.com/decant/decant/solve"
@@ -53,7 +52,6 @@ func checkOptimum(t testing.TB, p puzzle.Puzzle) {
 }
 
 func TestKnownLevels(t *testing.T) {
-	testsize.Long(t)
 	for _, p := range append(pack(t, "classic.jsonl"), pack(t, "game-size.jsonl")[:2]...) {
 		checkOptimum(t, p)
 	}
@@ -102,7 +100,6 @@ func TestAVastLengthDoesNotOverflow(t *testing.T) {
 }
 
 func TestSizeIsAboutRight(t *testing.T) {
-	testsize.Long(t)
 	for _, c := range []struct {
 		colours, capacity, slack int
 		pour                     watersort.PourRule

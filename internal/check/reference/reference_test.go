@@ -76,7 +76,6 @@ func TestOperators(t *testing.T) {
 }
 
 func TestHorizon(t *testing.T) {
-	testsize.Long(t)
 	random := rand.New(rand.NewPCG(5, 6))
 	for round := range 120 {
 		s, _ := bridge.System(puzzletest.System(random))
@@ -96,7 +95,6 @@ func TestHorizon(t *testing.T) {
 
 // Escape is compared with its definition, for regions and invariants that are mostly wrong.
 func TestEscape(t *testing.T) {
-	testsize.Long(t)
 	random, verdicts := rand.New(rand.NewPCG(7, 8)), map[bool]int{}
 	for round := range 400 {
 		s, _ := bridge.System(puzzletest.System(random))
