@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/model"
 )
@@ -25,8 +26,6 @@ func All(ctx context.Context, m *model.Model, on []model.Int, options ...Option)
 		}
 	}
 }
-
-const termsPerPoll = 1 << 12
 
 func (r *run) enumerate(ctx context.Context, m *ir.Model, on []model.Int, found func([]int) bool) error {
 	projection, err := project(m.Graph, on)
@@ -52,7 +51,7 @@ func (r *run) enumerate(ctx context.Context, m *ir.Model, on []model.Int, found 
 	for i := range terms {
 		terms[i] = p.g.If(parts[2*i], ir.False, parts[2*i+1])
 	}
-	e, differs := ir.NewEvaluator(p.g, nil), make([]ir.Ref, len(terms))
+	e := ir.NewEvaluator(p.g, nil)
 	for {
 		v, err := p.solve(ctx)
 		r.report(0)
@@ -60,16 +59,21 @@ func (r *run) enumerate(ctx context.Context, m *ir.Model, on []model.Int, found 
 			return err
 		}
 		e.Reset(v.values)
-		for i, term := range terms {
-			if i%termsPerPoll == termsPerPoll-1 && ctx.Err() != nil {
-				return ctx.Err()
-			}
-			differs[i] = p.g.EqConst(term, e.Value(term)).Not()
-		}
-		if err := p.assert(ctx, p.g.Or(differs...)); err != nil {
+		if err := p.exclude(ctx, e, terms); err != nil {
 			return err
 		}
 	}
+}
+
+// exclude requires some of terms to differ from the value that e gives it.
+func (p *problem) exclude(ctx context.Context, e *ir.Evaluator, terms []ir.Ref) (err error) {
+	defer budget.Catch(&err)
+	poll, differs := budget.Poller(ctx), make([]ir.Ref, len(terms))
+	for i, term := range terms {
+		poll()
+		differs[i] = p.g.EqConst(term, e.Value(term)).Not()
+	}
+	return p.assert(ctx, p.g.Or(differs...))
 }
 
 // project opens the expressions that tell solutions apart. Being undefined counts as one more value.

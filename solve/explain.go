@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/decant/decant/internal/bridge"
+	"github.com/decant/decant/internal/budget"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/model"
 )
@@ -58,17 +59,16 @@ func Explain(ctx context.Context, m *model.Model, options ...Option) (Explanatio
 }
 
 // group joins the constraints that share a name, in the session's graph.
-func (p *problem) group(ctx context.Context, named []ir.Named) ([]ir.Named, error) {
+func (p *problem) group(ctx context.Context, named []ir.Named) (_ []ir.Named, err error) {
+	defer budget.Catch(&err)
 	constraints, err := p.bring(ctx, constraintsOf(named)...)
 	if err != nil {
 		return nil, err
 	}
 	var groups []ir.Named
-	members := map[string][]ir.Ref{}
+	members, poll := map[string][]ir.Ref{}, budget.Poller(ctx)
 	for i, n := range named {
-		if i%termsPerPoll == termsPerPoll-1 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
+		poll()
 		if members[n.Name] == nil {
 			groups = append(groups, ir.Named{Name: n.Name})
 		}

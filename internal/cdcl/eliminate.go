@@ -23,7 +23,7 @@ func (s *Solver) eliminate(effort int64) {
 			break
 		}
 		for _, key := range candidates {
-			if s.makeRoom(); sim.exhausted() {
+			if s.makeSearchRoom(); sim.exhausted() {
 				break
 			}
 			sim.tryEliminate(variable(key))

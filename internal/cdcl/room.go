@@ -15,8 +15,8 @@ func (s *Solver) MakeRoom(ctx context.Context) {
 	s.ctx = nil
 }
 
-// makeRoom grows the large tables before they are full, in steps that can be interrupted.
-func (s *Solver) makeRoom() {
+// makeSearchRoom grows the large tables that search fills, before they are full, in steps that can be interrupted.
+func (s *Solver) makeSearchRoom() {
 	s.arena = roomier(s, s.arena)
 	s.retiredClauses = roomier(s, s.retiredClauses)
 	s.watches.pool = roomier(s, s.watches.pool)

@@ -16,7 +16,7 @@ func (s *Solver) search() Status {
 				s.recordTarget()
 			}
 			s.learn(conflict)
-			s.makeRoom()
+			s.makeSearchRoom()
 			continue
 		}
 		switch task := s.dueTask(); {

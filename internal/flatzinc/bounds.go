@@ -41,13 +41,9 @@ func (p *program) propagateBounds(ctx context.Context) error {
 		if c.form != plain || c.bound == nil {
 			continue
 		}
-		for _, arg := range c.args {
-			for _, t := range arg.terms {
-				if !isFinite(t.bounds()) {
-					b.watchers[t.variable] = append(b.watchers[t.variable], i)
-					b.enqueue(i)
-				}
-			}
+		for _, t := range c.unbounded() {
+			b.watchers[t.variable] = append(b.watchers[t.variable], i)
+			b.enqueue(i)
 		}
 	}
 	for len(b.queue) > 0 && !p.infeasible && ctx.Err() == nil {

@@ -34,7 +34,7 @@ func Solutions(g *ir.Graph, constraints ...ir.Ref) [][]int {
 	e := ir.NewEvaluator(g, nil)
 	for values := range Assignments(g) {
 		e.Reset(values)
-		if !slices.ContainsFunc(constraints, func(r ir.Ref) bool { return !e.Holds(r) }) {
+		if e.AllHold(constraints) {
 			solutions = append(solutions, slices.Clone(values))
 		}
 	}

@@ -40,6 +40,8 @@ type row struct {
 	capacity *int // of a tube that states its own
 }
 
+func (r row) isEmpty() bool { return !slices.ContainsFunc(r.cells, not(isPadding)) }
+
 func (d *draft) errorf(format string, args ...any) error { return d.src.errorf(d.at, format, args...) }
 
 func errTooManyCells(src *source, at int) error {

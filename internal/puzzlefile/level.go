@@ -57,9 +57,8 @@ func (d *draft) readTubes(r rules) (*watersort.Puzzle, []string, error) {
 
 // isInColumns reports whether the rows draw a level as the game does, with a column of marks for an empty tube.
 func (d *draft) isInColumns(l layout) bool {
-	isEmpty := func(r row) bool { return !slices.ContainsFunc(r.cells, not(isPadding)) }
 	if d.listed || len(l.rows) < 2 || len(l.rows) > MaxCapacity || len(l.rows[0].cells) > MaxTubes ||
-		slices.ContainsFunc(l.rows, func(r row) bool { return isEmpty(r) || len(r.cells) != len(l.rows[0].cells) }) {
+		slices.ContainsFunc(l.rows, func(r row) bool { return r.isEmpty() || len(r.cells) != len(l.rows[0].cells) }) {
 		return false
 	}
 	columns := make([]row, len(l.rows[0].cells))
@@ -69,7 +68,7 @@ func (d *draft) isInColumns(l layout) bool {
 		}
 	}
 	_, _, err := d.build(columns, l.rules, "")
-	return err == nil && slices.ContainsFunc(columns, isEmpty)
+	return err == nil && slices.ContainsFunc(columns, row.isEmpty)
 }
 
 // readLayout tries the cells as they are, then with letter case folded, then with each loose padding.
@@ -136,7 +135,7 @@ func canPad(rows []row, padding string) bool {
 	widest, marked := 0, false
 	for _, r := range rows {
 		widest = max(widest, len(trimBlanks(r.cells)))
-		marked = marked || !slices.ContainsFunc(r.cells, not(isPadding))
+		marked = marked || r.isEmpty()
 	}
 	found := false
 	for _, r := range rows {

@@ -35,7 +35,7 @@ func withoutBullets(rows []row) ([]row, []string) {
 	rows = slices.Clone(rows)
 	var found string
 	for i, r := range rows {
-		if !slices.ContainsFunc(r.cells, not(isPadding)) && len(r.cells) < 2 {
+		if r.isEmpty() && len(r.cells) < 2 {
 			continue
 		}
 		marker := listMarker().FindString(strings.Join(r.cells[:min(len(r.cells), 2)], " "))
@@ -67,7 +67,7 @@ func (d *draft) withEmptiesCounted(rows []row) (counted []row, notes []string) {
 		if slices.ContainsFunc(r.cells, isDigits) {
 			numbered++
 		}
-		if slices.ContainsFunc(r.cells, not(isPadding)) {
+		if !r.isEmpty() {
 			widest, lastFilled = max(widest, len(r.cells)), i
 		}
 	}
@@ -101,7 +101,7 @@ func withoutJoiners(rows []row) ([]row, []string) {
 	for _, joiner := range []string{"->", "→", ">", "+", "-", "–"} {
 		split, joined := slices.Clone(rows), 0
 		for i, r := range rows {
-			if !slices.ContainsFunc(r.cells, not(isPadding)) {
+			if r.isEmpty() {
 				continue
 			}
 			cells := strings.Split(strings.Join(r.cells, " "), joiner)

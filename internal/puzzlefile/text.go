@@ -21,7 +21,7 @@ var (
 	ornament = pattern(`^(?:={3,}|(?i:"?sep=.?"?)|(?:from \S+ )?import .*)$`)
 	// A spreadsheet's error value would pass for a comment, and hide the rest of its row.
 	sheetError  = pattern(`^#(?:N/A\b|NV\b|NAME\?|[A-Z]{3,6}(?:/0)?!|#{2,}[,;\t])`)
-	tubesAcross = pattern(`(?i)^(?:(?:tube|bottle|vial|flask|stack)[ _]?\d+(?:["\s,;|]+|$)){2,}$`)
+	tubesAcross = pattern(`(?i)^(?:` + tubeWord + `[ _]?\d+(?:["\s,;|]+|$)){2,}$`)
 	tableRule   = pattern(`^\|?(?:\s*:?-{3,}:?\s*\|)+(?:\s*:?-{3,}:?)?$`)
 	// The sign in "Tube #1" starts no comment.
 	numberSign = pattern(`(?i)^[^\pL\pN#/]*(?:(?:` + tubeWord + `s?|level)\s*#\d{1,5}\b|\pL+\s*#\d{1,3}\**:)`)

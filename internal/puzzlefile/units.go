@@ -56,7 +56,7 @@ func (d *draft) settleFillers(rows []row, titled bool) ([]row, []string) {
 	if !slices.ContainsFunc(rows, isFiller) {
 		return rows, nil
 	}
-	if slices.ContainsFunc(rows, func(r row) bool { return !r.filler && !slices.ContainsFunc(r.cells, not(isPadding)) }) {
+	if slices.ContainsFunc(rows, func(r row) bool { return !r.filler && r.isEmpty() }) {
 		return slices.DeleteFunc(rows, isFiller), []string{"rows with nothing in them were skipped, since empty tubes are marked"}
 	}
 	var notes []string
