@@ -20,6 +20,12 @@ func Model(m *model.Model) (*ir.Model, error) {
 	return &inner, m.Err()
 }
 
+// AddBranching appends a phase to the suggested search of m, in whose graph it must lie.
+func AddBranching(m *model.Model, b ir.Branching) {
+	inner := (*ir.Opaque[ir.Model])(m).Open()
+	inner.Search = append(inner.Search, b)
+}
+
 // System opens s, or returns its first misuse. The caller must not change the result or build on its graph.
 func System[M comparable](s *model.System[M]) (*ir.System, error) {
 	if s == nil {

@@ -65,7 +65,7 @@ func compile(ctx context.Context, p *program) (_ *compiler, err error) {
 		c.model.Maximize(c.intOf(p.objective))
 	}
 	c.blame(p.solveLine, "the objective")
-	c.hint(p.search)
+	c.advise(p.search)
 	return c, c.err
 }
 
@@ -189,29 +189,4 @@ func unbounded(x *variable) error {
 		missing = "lower bound"
 	}
 	return errorAt(x.line, "decant can derive no %s for %s within ±2^61; declare the integers with domains, as in `var 0..100`", missing, x.name)
-}
-
-// hint passes on the warm starts among the annotations of the solve item.
-func (c *compiler) hint(annotations []value) {
-	for _, a := range annotations {
-		switch {
-		case a.annotated("warm_start", 2):
-			xs, values := a.items[0].terms, a.items[1].terms
-			for i := range min(len(xs), len(values)) {
-				c.suggest(xs[i], values[i].k)
-			}
-		case a.kind == kindAnnotation:
-			c.hint(a.items)
-		}
-	}
-}
-
-func (c *compiler) suggest(t term, k int) {
-	if t.variable == nil || !t.domain.Contains(k) {
-		return
-	}
-	x := c.states[t.index].value
-	if e := unwrap.Int(x); e.Graph != nil && e.Graph.Op(e.Ref) == ir.OpVar {
-		c.model.Hint(x, k)
-	}
 }

@@ -33,6 +33,7 @@ type program struct {
 	sense       ir.Sense
 	objective   term
 	search      []value // the annotations of the solve item
+	freeSearch  bool    // of those, only warm starts count
 	solveLine   int
 	infeasible  bool // a declaration alone rules out every solution
 }

@@ -21,6 +21,7 @@ type Options struct {
 	All          bool      // print every solution or, with an objective, every improvement
 	Intermediate bool      // print every improvement
 	Limit        int       // if positive: like All, but stop after this many
+	FreeSearch   bool      // ignore search annotations
 	Statistics   bool      // end with statistics
 	Log          io.Writer // if not nil, for progress
 	Solve        []solve.Option
@@ -97,6 +98,7 @@ func (r *runner) run(ctx context.Context, source string) (complete bool, err err
 	if err != nil {
 		return false, err
 	}
+	p.freeSearch = r.FreeSearch
 	r.logf("read %d variables and %d constraints", len(p.variables), len(p.constraints))
 	if err := p.deriveBounds(ctx); err != nil || p.infeasible {
 		return err == nil, err
