@@ -7,9 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"math"
 	"os/exec"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -38,18 +41,26 @@ type process struct {
 }
 
 func run(stdin []byte, command ...string) (process, error) {
+	var stdout bytes.Buffer
+	p, err := runInto(&stdout, limit, stdin, command...)
+	p.stdout = stdout.Bytes()
+	return p, err
+}
+
+// runInto is run with a limit of its own, and with the output sent elsewhere.
+func runInto(stdout io.Writer, limit time.Duration, stdin []byte, command ...string) (process, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
-	var stdout, stderr bytes.Buffer
+	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = bytes.NewReader(stdin), &stdout, &stderr, time.Second
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = bytes.NewReader(stdin), stdout, &stderr, time.Second
 	began := time.Now()
 	err := cmd.Run()
 	wall := time.Since(began)
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return process{}, err
 	}
-	p := process{usage: usage{runs: 1, wall: wall, slowest: wall}, exit: cmd.ProcessState.ExitCode(), stdout: stdout.Bytes(), stderr: stderr.Bytes()}
+	p := process{usage: usage{runs: 1, wall: wall, slowest: wall}, exit: cmd.ProcessState.ExitCode(), stderr: stderr.Bytes()}
 	p.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	if ctx.Err() == nil {
 		p.finished = 1
@@ -62,12 +73,44 @@ func run(stdin []byte, command ...string) (process, error) {
 
 // runWithin is run under a limit of processor time, which other work on the machine hardly disturbs.
 func runWithin(cpu time.Duration, stdin []byte, command ...string) (process, error) {
-	seconds := max(1, int(math.Ceil(cpu.Seconds())))
-	p, err := run(stdin, append([]string{"prlimit", fmt.Sprint("--cpu=", seconds), "--core=0", "--"}, command...)...)
+	p, err := run(stdin, limited(cpu, command)...)
 	if p.cpu > cpu || p.exit < 0 {
 		p.finished = 0
 	}
 	return p, err
+}
+
+// limited returns a command that is killed once it has had so much processor time, rounded up to a second.
+func limited(cpu time.Duration, command []string) []string {
+	seconds := max(1, int(math.Ceil(cpu.Seconds())))
+	return append([]string{"prlimit", fmt.Sprint("--cpu=", seconds), "--core=0", "--"}, command...)
+}
+
+// runPatiently gives a command all of its processor time however busy the machine is, or else fails.
+func runPatiently(stdout io.Writer, cpu time.Duration, command ...string) (process, error) {
+	p, err := runInto(stdout, limit+30*cpu, nil, limited(cpu, command)...)
+	if err == nil && p.finished == 0 {
+		err = fmt.Errorf("%s had only %v of processor time in %v", command[0], p.cpu, p.wall)
+	}
+	return p, err
+}
+
+// inParallel calls do for each of 0 to n-1, -jobs at a time. It logs a fault and goes on, so that a long run shows them all.
+func inParallel(n int, do func(i int) error) error {
+	faults := make([]error, n)
+	var running sync.WaitGroup
+	slots := make(chan struct{}, max(*jobs, 1))
+	for i := range n {
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			if faults[i] = do(i); faults[i] != nil {
+				log.Print(faults[i])
+			}
+		})
+	}
+	running.Wait()
+	return errors.Join(faults...)
 }
 
 // output runs a program that is not being measured.

@@ -70,15 +70,20 @@ func askGecode(files ...string) (answer, error) {
 	return a, err
 }
 
+// register adds the decant that was just built to the solvers that MiniZinc knows, ahead of any other.
+func (b bench) register() error {
+	if _, err := output(b.path("decant"), "minizinc", "install", "--dir", b.path("solvers")); err != nil {
+		return err
+	}
+	return os.Setenv("MZN_SOLVER_PATH", strings.TrimSuffix(b.path("solvers")+":"+os.Getenv("MZN_SOLVER_PATH"), ":"))
+}
+
 func (b bench) miniZinc() error {
 	list, err := os.ReadFile("testdata/minizinc.tsv")
 	if err != nil {
 		return err
 	}
-	if _, err := output(b.path("decant"), "minizinc", "install", "--dir", b.path("solvers")); err != nil {
-		return err
-	}
-	if err := os.Setenv("MZN_SOLVER_PATH", b.path("solvers")); err != nil {
+	if err := b.register(); err != nil {
 		return err
 	}
 	var t table

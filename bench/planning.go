@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -67,7 +66,6 @@ func (b bench) planning() error {
 }
 
 // compete runs the planners that -planners picks on every task, and returns them with their attempts by task.
-// It logs each task, and goes on past a wrong answer, so that a long run shows them all.
 func compete(tasks []*task, field []planner) ([]planner, [][]attempt, error) {
 	picked, err := regexp.Compile(*planners)
 	if err != nil {
@@ -75,21 +73,14 @@ func compete(tasks []*task, field []planner) ([]planner, [][]attempt, error) {
 	}
 	field = slices.DeleteFunc(field, func(p planner) bool { return !picked.MatchString(p.String()) })
 	slices.SortStableFunc(field, func(p, q planner) int { return strings.Compare(q.objective, p.objective) })
-	attempts, faults := make([][]attempt, len(tasks)), make([]error, len(tasks))
-	var running sync.WaitGroup
-	slots := make(chan struct{}, max(*jobs, 1))
-	for i, t := range tasks {
-		slots <- struct{}{}
-		running.Go(func() {
-			defer func() { <-slots }()
-			if attempts[i], faults[i] = t.meet(field); faults[i] != nil {
-				faults[i] = fmt.Errorf("%s: %w", t.name, faults[i])
-				log.Print(faults[i])
-			}
-		})
-	}
-	running.Wait()
-	return field, attempts, errors.Join(faults...)
+	attempts := make([][]attempt, len(tasks))
+	err = inParallel(len(tasks), func(i int) (err error) {
+		if attempts[i], err = tasks[i].meet(field); err != nil {
+			return fmt.Errorf("%s: %w", tasks[i].name, err)
+		}
+		return nil
+	})
+	return field, attempts, err
 }
 
 // meet runs each planner on the task, and holds their answers against each other.

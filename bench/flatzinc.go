@@ -1,0 +1,240 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const flatteningLimit = 2 * time.Minute
+
+// A flatSolver is a program that reads FlatZinc, as MiniZinc knows it.
+type flatSolver struct {
+	name, config string
+	command      []string
+	cache        string // the folder of what was flattened for it
+}
+
+// flatSolvers returns those of the named solvers that MiniZinc knows and -solvers picks.
+func (b bench) flatSolvers(names ...string) ([]flatSolver, error) {
+	picked, err := regexp.Compile("(?i)" + *solvers)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.register(); err != nil {
+		return nil, err
+	}
+	version, err := output("minizinc", "--version")
+	if err != nil {
+		return nil, err
+	}
+	text, err := output("minizinc", "--solvers-json")
+	if err != nil {
+		return nil, err
+	}
+	var known []struct {
+		Name       string
+		Executable any
+		ExtraInfo  struct{ ConfigFile, Mznlib, Executable string } // with the paths resolved
+	}
+	if err := json.Unmarshal(text, &known); err != nil {
+		return nil, err
+	}
+	var field []flatSolver
+	for _, name := range names {
+		for _, k := range known {
+			program, _ := k.Executable.(string)
+			command := []string{cmp.Or(k.ExtraInfo.Executable, program)}
+			if name == "decant" {
+				command = []string{b.path("fzn-decant")}
+			}
+			if !picked.MatchString(name) || !strings.Contains(k.Name, name) || name == "decant" && !strings.HasPrefix(k.ExtraInfo.ConfigFile, b.dir) {
+				continue
+			}
+			key, err := digest(version, os.DirFS(k.ExtraInfo.Mznlib))
+			if err != nil {
+				return nil, fmt.Errorf("the library of %s: %w", name, err)
+			}
+			field = append(field, flatSolver{name, k.ExtraInfo.ConfigFile, command, filepath.Join(cmp.Or(*flatCache, b.dir), name+"-"+key)})
+			break
+		}
+	}
+	return field, nil
+}
+
+// digest names what flattening depends on besides the instance: MiniZinc's version and a solver's library.
+func digest(version []byte, library fs.FS) (string, error) {
+	hash := sha256.New()
+	hash.Write(version)
+	err := fs.WalkDir(library, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := fs.ReadFile(library, path)
+		fmt.Fprintf(hash, "%q %q\n", path, text)
+		return err
+	})
+	return fmt.Sprintf("%.6x", hash.Sum(nil)), err
+}
+
+// A claim is what a solver made of an instance within the limit.
+type claim struct {
+	found, finished bool // finished with nothing found means unsatisfiable
+	objective       int  // of the best solution; 0 where there is no objective
+	bound           *int
+	failure         string // why the solver could not be run, or ended early
+	cpu             time.Duration
+	memory          int64
+}
+
+// A goal is "minimize", "maximize" or "satisfy".
+type goal string
+
+func (g goal) prefers(x, y int) bool { return g == "minimize" && x < y || g == "maximize" && x > y }
+
+// behind reports whether other has a solution, and c has a worse one or none.
+func (g goal) behind(c, other claim) bool {
+	return other.found && (!c.found || g.prefers(other.objective, c.objective))
+}
+
+// refuted reports whether other has a solution that c rules out.
+func (g goal) refuted(c, other claim) bool {
+	return c.finished && g.behind(c, other) || other.found && c.bound != nil && g.prefers(other.objective, *c.bound)
+}
+
+// cells gives the answer, with a star if it is final, the processor time and the peak memory.
+func (g goal) cells(c claim) string {
+	answer := "-"
+	switch {
+	case c.found && g == "satisfy":
+		answer = "solved"
+	case c.found:
+		answer = strconv.Itoa(c.objective)
+	case c.finished:
+		answer = "unsatisfiable"
+	}
+	if c.finished {
+		answer += "*"
+	} else if c.bound != nil {
+		answer += fmt.Sprintf(", bound %d", *c.bound)
+	}
+	if c.failure != "" {
+		answer += " (" + c.failure + ")"
+	}
+	return fmt.Sprintf(" %s | %.1f s | %d MB |", answer, c.cpu.Seconds(), c.memory/1e6)
+}
+
+// contradictions holds the claims of the named solvers against each other.
+func (g goal) contradictions(names []string, claims []claim) error {
+	var faults []error
+	for i, c := range claims {
+		for j, other := range claims {
+			if g.refuted(c, other) {
+				faults = append(faults, fmt.Errorf("%s says |%s but %s says |%s", names[i], g.cells(c), names[j], g.cells(other)))
+			}
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// flatten returns the path, less .fzn or .ozn, of an instance flattened for s, or "" if MiniZinc cannot do that.
+func (s flatSolver) flatten(name string, files []string) (string, error) {
+	base := filepath.Join(s.cache, name)
+	if _, err := os.Stat(base + ".fzn"); err == nil {
+		return base, nil
+	}
+	if err := os.MkdirAll(s.cache, 0o755); err != nil {
+		return "", err
+	}
+	partial := fmt.Sprint(base, ".", os.Getpid())
+	defer os.Remove(partial)
+	p, err := runPatiently(io.Discard, flatteningLimit, append([]string{
+		"minizinc", "-c", "--solver", s.config, "--output-mode", "dzn", "--output-objective", "--fzn", partial, "--ozn", base + ".ozn",
+	}, files...)...)
+	if err != nil || p.exit != 0 {
+		log.Printf("%s: flattening for %s: exit %d: %.300s", name, s.name, p.exit, p.stderr)
+		return "", err
+	}
+	return base, os.Rename(partial, base+".fzn")
+}
+
+// solve flattens an instance, which is not counted, and runs s on it until it ends or has had its processor time.
+func (s flatSolver) solve(name string, files []string, g goal, cpu time.Duration, flags ...string) (claim, error) {
+	base, err := s.flatten(name, files)
+	if base == "" {
+		return claim{failure: "not flattened"}, err
+	} else if cpu == 0 {
+		return claim{}, nil
+	}
+	// The output goes to a file, since a child's peak memory reads no lower than our own.
+	out, err := os.CreateTemp("", "decant-bench")
+	if err != nil {
+		return claim{}, err
+	}
+	defer os.Remove(out.Name())
+	defer out.Close()
+	if g != "satisfy" {
+		flags = append(slices.Clip(flags), "-a")
+	}
+	p, err := runPatiently(out, cpu, slices.Concat(s.command, flags, []string{base + ".fzn"})...)
+	if err != nil {
+		return claim{}, err
+	}
+	solution, complete, err := lastSolution(io.NewSectionReader(out, 0, 1<<62))
+	c := claim{found: solution != "", finished: complete || g == "satisfy" && solution != "", cpu: p.cpu, memory: p.memory}
+	// The kernel's count of processor time is a little coarser than ours.
+	if killed := p.exit < 0 && p.cpu > cpu*9/10; p.exit != 0 && !killed {
+		c.failure = "failed"
+		log.Printf("%s: %s: exit %d: %.300s", name, s.name, p.exit, p.stderr)
+	}
+	if err == nil && c.found && g != "satisfy" {
+		c.objective, err = objectiveOf(solution, base+".ozn")
+	}
+	return c, err
+}
+
+// lastSolution reads a solver's output, which may break off anywhere. It reports whether the search was complete.
+func lastSolution(out io.Reader) (solution string, complete bool, err error) {
+	var next strings.Builder
+	lines := bufio.NewScanner(out)
+	lines.Buffer(nil, 1<<30)
+	for lines.Scan() {
+		fmt.Fprintln(&next, lines.Text())
+		switch lines.Text() {
+		case "----------":
+			solution = next.String()
+			next.Reset()
+		case "==========", "=====UNSATISFIABLE=====":
+			complete = true
+		}
+	}
+	return solution, complete, lines.Err()
+}
+
+// objectiveOf has MiniZinc work out the objective of a solution.
+func objectiveOf(solution, outputModel string) (int, error) {
+	p, err := run([]byte(solution), "minizinc", "--ozn-file", outputModel)
+	if err != nil {
+		return 0, err
+	}
+	match := objectiveLine.FindSubmatch(p.stdout)
+	if match == nil {
+		return 0, fmt.Errorf("MiniZinc finds no objective in the solution: %.300s", p.stderr)
+	}
+	return strconv.Atoi(string(match[1]))
+}
