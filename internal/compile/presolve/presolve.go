@@ -17,9 +17,11 @@ import (
 const (
 	// wideArity is the number of operands past which a propagator waits until those with fewer are done.
 	wideArity = 8
-	// workPerEdge limits the work. Without it x < y, y < x would take a step for each value of the domain.
-	workPerEdge   = 64
-	leastWork     = 1 << 16
+	// workPerEdge limits the work. Without it 2x < 3y, 3y < 2x would take a step for each value of the domain.
+	workPerEdge = 64
+	leastWork   = 1 << 16
+	// refutingWork is the work that [Bounds.Refutes] may take for each of its Booleans.
+	refutingWork  = 1 << 10
 	pollEvery     = 1 << 12
 	copiesPerPoll = 1 << 16
 	copyTime      = 3 * time.Nanosecond
@@ -66,7 +68,7 @@ func Propagate(ctx context.Context, g *ir.Graph, constraints []ir.Ref, watched i
 		}
 		b.set(constraint, true)
 	}
-	return b, b.run(ctx)
+	return b, b.settle(ctx)
 }
 
 // link records the parents of every node below roots.
@@ -136,32 +138,58 @@ func (b *Bounds) Between(ctx context.Context, r ir.Ref, lo, hi int) (*Bounds, er
 	}
 	trial.changed, trial.wide = newQueue(len(b.intervals)), nil
 	trial.narrow(r, lo, hi)
-	return &trial, trial.run(ctx)
+	return &trial, trial.settle(ctx)
 }
 
-// Refutes reports whether propagation shows that the Boolean r is false. It leaves the bounds as they were.
-// Unlike [Bounds.Assuming] it takes time only for what r narrows, but it needs b to itself.
-func (b *Bounds) Refutes(ctx context.Context, r ir.Ref) (bool, error) {
+// Refutes reports whether a little propagation shows that some of the Booleans is false. It leaves the bounds as
+// they were. Unlike [Bounds.Assuming] its time does not grow with the graph, but it needs b to itself.
+func (b *Bounds) Refutes(ctx context.Context, all ...ir.Ref) (bool, error) {
 	failed := b.failed
+	b.forget()
 	b.trail = []change{}
-	b.set(r, true)
-	err := b.run(ctx)
+	for _, r := range all {
+		b.set(r, true)
+	}
+	for _, r := range all { // what is nearest comes first, since the queue would go deep
+		b.wakeAround(r.ID(), b.work+refutingWork)
+	}
+	err := b.run(ctx, refutingWork*len(all))
 	refuted := b.failed
 	for _, c := range slices.Backward(b.trail) {
 		b.intervals[c.id] = c.was
 	}
+	b.forget()
+	b.trail, b.failed = nil, failed
+	return refuted, err
+}
+
+// forget drops the propagation that is still to do.
+func (b *Bounds) forget() {
 	for !b.changed.empty() {
 		b.changed.pop()
 	}
 	for _, wide := range b.wide {
 		b.waiting[wide.ID()] = false
 	}
-	b.trail, b.wide, b.failed = nil, nil, failed
-	return refuted, err
+	b.wide = nil
 }
 
-func (b *Bounds) run(ctx context.Context) error {
-	limit, polled, nextPoll := b.work+leastWork+workPerEdge*len(b.parents), b.work, b.work
+// settle propagates, in work that is linear in the graph. Whenever that is slow to end, it follows the precedences.
+func (b *Bounds) settle(ctx context.Context) error {
+	allowed := leastWork + workPerEdge*len(b.parents)
+	for _, share := range []int{allowed / 4, allowed / 2} {
+		if err := b.run(ctx, share); err != nil || b.failed || b.changed.empty() && len(b.wide) == 0 {
+			return err
+		}
+		if err := b.followPrecedences(ctx); err != nil {
+			return err
+		}
+	}
+	return b.run(ctx, allowed/4)
+}
+
+func (b *Bounds) run(ctx context.Context, allowed int) error {
+	limit, polled, nextPoll := b.work+allowed, b.work, b.work
 	for !b.failed && b.work < limit {
 		if b.work >= nextPoll {
 			if err := work.Poll(ctx, time.Duration(b.work-polled)*work.Node); err != nil {
@@ -171,10 +199,8 @@ func (b *Bounds) run(ctx context.Context) error {
 		}
 		switch {
 		case !b.changed.empty():
-			id := b.changed.pop()
-			b.wake(ir.RefOf(id))
-			for _, parent := range b.parents[b.firstParent[id]:b.firstParent[id+1]] {
-				b.wake(ir.RefOf(int(parent)))
+			if id := b.changed.pop(); !b.wakeAround(id, limit) {
+				b.changed.push(id, b.intervals[id].Hi)
 			}
 		case len(b.wide) > 0:
 			r := b.wide[0]
@@ -185,6 +211,18 @@ func (b *Bounds) run(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// wakeAround wakes a node and its parents, and reports whether it finished before the work reached limit.
+func (b *Bounds) wakeAround(id, limit int) bool {
+	b.wake(ir.RefOf(id))
+	for _, parent := range b.parents[b.firstParent[id]:b.firstParent[id+1]] {
+		if b.work >= limit {
+			return false
+		}
+		b.wake(ir.RefOf(int(parent)))
+	}
+	return true
 }
 
 func (b *Bounds) wake(r ir.Ref) {
