@@ -22,6 +22,17 @@ func Consts(values ...int) []Int {
 	return consts
 }
 
+// Bounds returns bounds that x keeps wherever it is defined. They follow from the ranges of its variables alone,
+// and need not be tight. The error is that of a misuse or an overflow in building x.
+func (x Int) Bounds() (lo, hi int, err error) {
+	e := x.expr()
+	if e.Graph == nil {
+		return e.K, e.K, e.Err
+	}
+	lo, hi = e.Graph.Bounds(e.Ref)
+	return lo, hi, nil
+}
+
 // Add returns x + y.
 func (x Int) Add(y Int) Int {
 	b := overInts(x, y)

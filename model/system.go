@@ -85,11 +85,12 @@ func (s *System[M]) NameValues(x Int, names ...string) {
 	keepFirst(&inner.Err, b.finish(), "the names of values")
 }
 
-// An Effect is what an action does to one state variable, or what the action costs.
+// An Effect is what an action does to a state variable, or what the action costs.
 type Effect struct {
 	variable, value Int
 	cost            int
 	isCost          bool
+	conditional     *conditional // if not nil, it stands for the whole effect
 }
 
 // MaxCost is the most that one action may cost.
@@ -113,6 +114,7 @@ func (p Bool) Set(value Bool) Effect { return p.Int().Set(value.Int()) }
 // An effect that is undefined, or would leave its variable's range, disables the action.
 func (s *System[M]) Action(move M, guard Bool, effects ...Effect) {
 	inner, b := s.open()
+	guard, effects = unconditional(guard, effects)
 	action, hasCost := ir.Action{Move: move, Cost: 1, Effects: slices.Grow([]ir.Effect(nil), len(effects))}, false
 	conditions := append(make([]ir.Ref, 0, 16), b.bool(guard))
 	for _, effect := range effects {
