@@ -31,6 +31,55 @@ func ExampleModel() {
 	// Output: 9567 + 1085 = 10652
 }
 
+// Four shops along a road get their goods from a depot at its start, by vans that carry 10 each.
+func ExampleRoutes() {
+	miles, demands := []int{0, 2, 3, 7, 9}, []int{0, 4, 5, 4, 6}
+	m := model.New()
+	arcs := make([][]model.Bool, len(miles))
+	var legs []model.Int
+	for from := range arcs {
+		arcs[from] = make([]model.Bool, len(miles))
+		for to := range arcs {
+			if from != to {
+				arcs[from][to] = m.Bool(fmt.Sprint(from, " to ", to))
+				legs = append(legs, model.If(arcs[from][to], model.Const(miles[to]-miles[from]).Abs(), model.Const(0)))
+			}
+		}
+	}
+	vans := model.Count(arcs[0]...)
+	m.Add(model.Routes(arcs, demands, 10), vans.Le(model.Const(3)))
+	m.Minimize(model.Sum(legs...))
+
+	result, err := solve.Optimize(context.Background(), m)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Objective, "miles by", result.Solution.Int(vans), "vans")
+	// Output: 24 miles by 2 vans
+}
+
+// Each job runs on a quick machine, or on one that takes twice as long.
+func ExampleTask_OnlyIf() {
+	m := model.New()
+	var quick, slow []model.Task
+	var ends []model.Int
+	for _, hours := range []int{2, 3, 4} {
+		start, isQuick := m.Int("start", 0, 20), m.Bool("is quick")
+		a := model.Task{Start: start, Duration: model.Const(hours)}.OnlyIf(isQuick)
+		b := model.Task{Start: start, Duration: model.Const(2 * hours)}.OnlyIf(isQuick.Not())
+		quick, slow, ends = append(quick, a), append(slow, b), append(ends, a.End(), b.End())
+	}
+	m.Add(model.NoOverlap(quick...), model.NoOverlap(slow...))
+	m.Minimize(model.Max(ends...))
+
+	result, err := solve.Optimize(context.Background(), m)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Objective, "hours")
+	// Output: 6 hours
+}
+
 // From 1 to 100, by adding one and by doubling.
 func ExampleSystem() {
 	s := model.NewSystem[string]()

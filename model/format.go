@@ -71,7 +71,9 @@ var (
 	functions    = map[ir.Op]string{
 		ir.OpAbs: "Abs", ir.OpMin: "Min", ir.OpMax: "Max", ir.OpAllDifferent: "AllDifferent", ir.OpCircuit: "Circuit",
 		ir.OpTable: "Table", ir.OpRegular: "Regular", ir.OpCumulative: "Cumulative", ir.OpNoOverlap: "NoOverlap",
-		ir.OpInverse: "Inverse", ir.OpLex: "Lex", ir.OpCardinality: "GlobalCardinality",
+		ir.OpInverse: "Inverse", ir.OpLex: "Lex", ir.OpCardinality: "GlobalCardinality", ir.OpSubcircuit: "Subcircuit",
+		ir.OpRoutes: "Routes", ir.OpBinPacking: "BinPacking", ir.OpNoOverlap2D: "NoOverlap2D",
+		ir.OpAllDifferentExcept: "AllDifferentExcept",
 	}
 )
 
@@ -179,7 +181,8 @@ func (p *printer) bool(r ir.Ref, nested bool) {
 }
 
 func (p *printer) set(set ir.Domain) {
-	separator := "{"
+	p.print("{")
+	separator := ""
 	for _, part := range set {
 		if p.print(separator + strconv.Itoa(part.Lo)); part.Hi > part.Lo {
 			p.print(".." + strconv.Itoa(part.Hi))
@@ -191,18 +194,38 @@ func (p *printer) set(set ir.Domain) {
 
 func (p *printer) global(r ir.Ref) {
 	op := p.Op(r)
-	if p.print(functions[op]); op == ir.OpLex && p.Data(r)[0] != 0 {
-		p.print("Strict")
+	switch {
+	case op == ir.OpLex && p.Data(r)[0] != 0:
+		p.print("LexStrict")
+	case op == ir.OpBinPacking && p.Packing(r).Exact:
+		p.print("BinLoads")
+	default:
+		p.print(functions[op])
 	}
+	numbers := func(list []int) string { return strings.ReplaceAll(fmt.Sprint(list), " ", ", ") + ", " }
 	switch op {
-	case ir.OpTable, ir.OpRegular:
+	case ir.OpTable, ir.OpRegular, ir.OpRoutes:
 		p.list("([", p.Args(r), "], …)")
-	case ir.OpInverse, ir.OpLex, ir.OpCardinality:
+	case ir.OpInverse, ir.OpLex, ir.OpCardinality, ir.OpBinPacking:
 		first, second := p.Halves(r)
-		if p.list("([", first, "], "); op == ir.OpCardinality {
-			p.print(strings.ReplaceAll(fmt.Sprint(p.Data(r)), " ", ", ") + ", ")
+		p.list("([", first, "], ")
+		switch op {
+		case ir.OpCardinality:
+			p.print(numbers(p.Data(r)))
+		case ir.OpBinPacking:
+			p.print(numbers(p.Packing(r).Sizes))
 		}
 		p.list("[", second, "])")
+	case ir.OpAllDifferentExcept:
+		p.list("([", p.Args(r), "], ")
+		p.set(p.Set(r))
+		p.print(")")
+	case ir.OpNoOverlap2D:
+		xs, ys, widths, heights := p.Rectangles(r)
+		p.list("([", xs, "], ")
+		p.list("[", ys, "], ")
+		p.list("[", widths, "], ")
+		p.list("[", heights, "])")
 	case ir.OpCumulative, ir.OpNoOverlap:
 		starts, durations, demands, capacity := p.Tasks(r)
 		p.list("([", starts, "], ")

@@ -35,6 +35,14 @@ func TestString(t *testing.T) {
 		"NoOverlap([x, y], [2, 1])":        model.NoOverlap(tasks...),
 		"Cumulative([x], [2], [y], 3)":     model.Cumulative(tasks[:1], xy[1:], k(3)),
 		"GlobalCardinality([x], [4], [y])": model.GlobalCardinality(xy[:1], []int{4}, xy[1:]),
+		"NoOverlap([x], [2*p])":            model.NoOverlap(tasks[0].OnlyIf(p)),
+		"Subcircuit(x, y)":                 model.Subcircuit(x, y),
+		"Routes([p, q], …)":                model.Routes([][]model.Bool{{{}, p}, {q, {}}}, nil, 0),
+		"BinPacking([x], [4], [y])":        model.BinPacking(xy[:1], []int{4}, xy[1:]),
+		"BinLoads([x], [4], [y])":          model.BinLoads(xy[:1], []int{4}, xy[1:]),
+		"NoOverlap2D([x], [y], [1], [2])":  model.NoOverlap2D(model.Rectangle{X: x, Y: y, Width: k(1), Height: k(2)}),
+		"AllDifferentExcept([x, y], {0})":  model.AllDifferentExcept(xy, 0),
+		"AllDifferentExcept([x, y], {})":   model.AllDifferentExcept(xy),
 		"invalid: WeightedSum has 0 weights for 2 terms": model.WeightedSum(nil, xy).Eq(x),
 	} {
 		if got := expression.String(); got != want {

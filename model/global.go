@@ -1,7 +1,10 @@
 package model
 
 import (
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/decant/decant/internal/ir"
 )
@@ -10,6 +13,44 @@ import (
 func AllDifferent(xs ...Int) Bool {
 	b := over(nil, xs)
 	return b.makeBool(b.AllDifferent(b.ints(xs)))
+}
+
+// AllDifferentExcept returns whether no two of xs are equal, unless they equal one of except.
+func AllDifferentExcept(xs []Int, except ...int) Bool {
+	b := over(nil, xs)
+	return b.makeBool(b.AllDifferentExcept(b.ints(xs), ir.DomainOf(except...)))
+}
+
+// CountDistinct returns how many different values xs have.
+func CountDistinct(xs ...Int) Int {
+	// It is a sum, which an optimiser can take apart: a term for each value of the narrow operands, and one for each
+	// wide operand. Certificates depend on this form, as on the simplifications of package ir.
+	const minNarrow, narrowPerOperand = 256, 4
+	b := over(nil, xs)
+	var earlier, wide, terms []ir.Ref
+	takers := make(map[int][]ir.Ref)
+	for _, x := range b.ints(xs) {
+		domain := b.Domain(x)
+		if domain.Size() > max(minNarrow, narrowPerOperand*len(xs)) {
+			wide = append(wide, x)
+			continue
+		}
+		earlier = append(earlier, x)
+		for value := range domain.Values() {
+			takers[value] = append(takers[value], b.EqConst(x, value))
+		}
+	}
+	for _, value := range slices.Sorted(maps.Keys(takers)) {
+		terms = append(terms, b.Or(takers[value]...))
+	}
+	for _, x := range wide {
+		repeats := make([]ir.Ref, len(earlier))
+		for i, y := range earlier {
+			repeats[i] = b.Eq(x, y)
+		}
+		earlier, terms = append(earlier, x), append(terms, b.Or(repeats...).Not())
+	}
+	return b.makeInt(b.Min(b.Sum(terms...), b.Const(len(xs))))
 }
 
 // Table returns whether xs equal one of rows.
@@ -61,6 +102,12 @@ type Task struct {
 // End returns the first moment after the task.
 func (t Task) End() Int { return t.Start.Add(t.Duration) }
 
+// OnlyIf returns an optional task: t where present holds, and elsewhere a task of duration 0, which takes up nothing.
+// An absent task keeps its start, and ends there.
+func (t Task) OnlyIf(present Bool) Task {
+	return Task{Start: t.Start, Duration: If(present, t.Duration, Const(0))}
+}
+
 func split(tasks []Task) (starts, durations []Int) {
 	for _, task := range tasks {
 		starts, durations = append(starts, task.Start), append(durations, task.Duration)
@@ -87,10 +134,90 @@ func Cumulative(tasks []Task, demands []Int, capacity Int) Bool {
 	return b.makeBool(b.Cumulative(b.ints(starts), b.ints(durations), b.ints(demands), b.int(capacity)))
 }
 
+// A Rectangle covers the points from X up to, but not at, X + Width, and likewise for Y and Height.
+type Rectangle struct {
+	X, Y, Width, Height Int
+}
+
+// NoOverlap2D returns whether no two rectangles cover the same point. One with a side of 0 overlaps nothing,
+// so a Width of If(present, w, Const(0)) makes it optional. It is false where a side is negative.
+func NoOverlap2D(rectangles ...Rectangle) Bool {
+	var xs, ys, widths, heights []Int
+	for _, r := range rectangles {
+		xs, ys, widths, heights = append(xs, r.X), append(ys, r.Y), append(widths, r.Width), append(heights, r.Height)
+	}
+	b := over(nil, xs, ys, widths, heights)
+	return b.makeBool(b.NoOverlap2D(b.ints(xs), b.ints(ys), b.ints(widths), b.ints(heights)))
+}
+
+// BinPacking returns whether each bins[i], the bin of an item of size sizes[i], is an index of capacities,
+// and the sizes in each bin sum to at most its capacity. No size may be negative.
+func BinPacking(bins []Int, sizes []int, capacities []Int) Bool {
+	return pack("BinPacking", bins, sizes, capacities, false)
+}
+
+// BinLoads is like [BinPacking], but the sizes in each bin sum to exactly its load.
+func BinLoads(bins []Int, sizes []int, loads []Int) Bool {
+	return pack("BinLoads", bins, sizes, loads, true)
+}
+
+func pack(name string, bins []Int, sizes []int, limits []Int, exact bool) Bool {
+	if len(sizes) != len(bins) {
+		return failedBool(fmt.Errorf("%s has %d sizes for %d items", name, len(sizes), len(bins)))
+	}
+	if i := slices.IndexFunc(sizes, isNegative); i >= 0 {
+		return failedBool(fmt.Errorf("item %d of %s has the negative size %d", i, name, sizes[i]))
+	}
+	b := over(nil, bins, limits)
+	return b.makeBool(b.BinPacking(ir.Packing{Bins: b.ints(bins), Sizes: sizes, Limits: b.ints(limits), Exact: exact}))
+}
+
+func isNegative(k int) bool { return k < 0 }
+
 // Circuit returns whether going from each i to next[i] is one tour through all of 0 to len(next)-1.
 func Circuit(next ...Int) Bool {
 	b := over(nil, next)
 	return b.makeBool(b.Circuit(b.ints(next)))
+}
+
+// Subcircuit is like [Circuit], but the tour skips each i where next[i] = i. It may skip them all.
+func Subcircuit(next ...Int) Bool {
+	b := over(nil, next)
+	return b.makeBool(b.Subcircuit(b.ints(next)))
+}
+
+// Routes returns whether the arcs that hold form routes from place 0, the depot, and back, which together visit each
+// other place once. A route goes from i straight to j where arcs[i][j] holds; a zero Bool rules that out.
+// Where arcs[i][i] holds, place i is skipped, which the depot never is. The number of routes is Count(arcs[0]...).
+//
+// The demands of the places on a route sum to at most capacity. None may be negative, and the depot's must be 0.
+// Nil demands are all 0.
+func Routes(arcs [][]Bool, demands []int, capacity int) Bool {
+	if demands == nil {
+		demands = make([]int, len(arcs))
+	}
+	switch i := slices.IndexFunc(demands, isNegative); {
+	case len(arcs) == 0:
+		return failedBool(errors.New("there is no depot in Routes with no places"))
+	case len(demands) != len(arcs):
+		return failedBool(fmt.Errorf("there are %d demands for the %d places of Routes", len(demands), len(arcs)))
+	case i >= 0:
+		return failedBool(fmt.Errorf("place %d of Routes has the negative demand %d", i, demands[i]))
+	case demands[0] != 0:
+		return failedBool(fmt.Errorf("place 0 of Routes is the depot, but has the demand %d", demands[0]))
+	case capacity < 0:
+		return failedBool(fmt.Errorf("the capacity of Routes, %d, is negative", capacity))
+	}
+	b, network := over(slices.Concat(arcs...)), ir.Network{Demands: demands, Capacity: capacity}
+	for from, row := range arcs {
+		if len(row) != len(arcs) {
+			return failedBool(fmt.Errorf("row %d of Routes has %d arcs for %d places", from, len(row), len(arcs)))
+		}
+		for to, taken := range b.bools(row) {
+			network.Arcs = append(network.Arcs, ir.Arc{From: from, To: to, Taken: taken})
+		}
+	}
+	return b.makeBool(b.Routes(network))
 }
 
 // Inverse returns whether forward and backward are permutations of 0 to len(forward)-1,

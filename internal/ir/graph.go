@@ -78,6 +78,12 @@ const (
 	OpInverse      // the [Graph.Halves] are permutations of 0..K-1, each the other's inverse
 	OpLex          // the first of [Graph.Halves] is lexicographically before the second, or equal if Data[0] is 0
 	OpCardinality  // Data[i] occurs in the first of [Graph.Halves] as often as the second's i-th says
+
+	OpSubcircuit         // i -> Args[i] is a permutation of 0..len(Args)-1 with at most one cycle that is no loop
+	OpRoutes             // the arcs taken in [Graph.Network] are routes through vertex 0, each within the capacity
+	OpBinPacking         // each item of [Graph.Packing] is in a bin, and each bin's load meets its limit
+	OpNoOverlap2D        // for [Graph.Rectangles]: no side is negative, and no two share a unit square
+	OpAllDifferentExcept // two of Args are equal only if they lie in [Graph.Set]
 )
 
 // IsGlobal reports whether op is a global constraint.

@@ -89,14 +89,18 @@ func (g *Graph) In(a Ref, set Domain) Ref {
 	case slices.Equal(set, domain.Intersect(Range(set.Min(), set.Max()))):
 		return g.And(g.GeConst(a, set.Min()), g.LeConst(a, set.Max()))
 	}
-	data := make([]int, 0, 2*len(set))
-	for _, part := range set {
-		data = append(data, part.Lo, part.Hi)
-	}
-	return g.boolean(OpIn, 0, []Ref{a}, data)
+	return g.boolean(OpIn, 0, []Ref{a}, endsOf(set))
 }
 
-// Set returns the set of an OpIn.
+func endsOf(set Domain) []int {
+	ends := make([]int, 0, 2*len(set))
+	for _, part := range set {
+		ends = append(ends, part.Lo, part.Hi)
+	}
+	return ends
+}
+
+// Set returns the set of an OpIn or OpAllDifferentExcept.
 func (g *Graph) Set(r Ref) Domain {
 	var set Domain
 	for part := range slices.Chunk(g.Data(r), 2) {

@@ -2,7 +2,6 @@ package reference
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/decant/decant/internal/ir"
 )
@@ -123,6 +122,19 @@ func (f *frame) test(r ir.Ref, args []word) lit {
 		return f.precedes(args[:k], args[k:], data[0] != 0)
 	case ir.OpCardinality:
 		return f.all(len(data), func(i int) lit { return f.equal(f.count(args[:k], data[i]), args[k+i]) })
+	case ir.OpSubcircuit:
+		return f.isSubcircuit(args)
+	case ir.OpRoutes:
+		return f.isRouted(f.g.Network(r), args)
+	case ir.OpBinPacking:
+		return f.isPacked(args[:k], data[:k], args[k:], data[k] != 0)
+	case ir.OpNoOverlap2D:
+		return f.areApart(args[:k], args[k:2*k], args[2*k:3*k], args[3*k:])
+	case ir.OpAllDifferentExcept:
+		return f.all(len(args), func(i int) lit {
+			excepted := f.some(len(data)/2, func(j int) lit { return f.within(args[i], data[2*j], data[2*j+1]) })
+			return f.or(excepted, f.all(i, func(j int) lit { return -f.equal(args[i], args[j]) }))
+		})
 	}
 	f.err = fmt.Errorf("operator %d has no reference encoding", f.g.Op(r))
 	return no
@@ -138,58 +150,4 @@ func (c *circuit) some(n int, part func(i int) lit) lit {
 		parts = append(parts, part(i))
 	}
 	return c.or(parts...)
-}
-
-func (c *circuit) count(words []word, value int) word {
-	matches := make([]word, len(words))
-	for i, w := range words {
-		matches[i] = boolean(c.equal(w, number(value)))
-	}
-	return c.sum(matches...)
-}
-
-func (c *circuit) accepts(a ir.Automaton, symbols []word) lit {
-	at := map[int][]lit{a.Start: {yes}} // the ways of being in each state
-	for _, symbol := range symbols {
-		next := map[int][]lit{}
-		for _, t := range a.Transitions {
-			if ways, reached := at[t.From]; reached && c.err == nil {
-				at[t.From] = []lit{c.or(ways...)}
-				next[t.To] = append(next[t.To], c.and(at[t.From][0], c.equal(symbol, number(t.Symbol))))
-			}
-		}
-		at = next
-	}
-	return c.some(len(a.Accept), func(i int) lit { return c.or(at[a.Accept[i]]...) })
-}
-
-func (c *circuit) fits(starts, durations, demands []word, capacity word) lit {
-	amounts := slices.Concat(durations, demands, []word{capacity})
-	return c.and(c.all(len(amounts), func(i int) lit { return -amounts[i].sign() }), c.all(len(starts), func(j int) lit {
-		loads := make([]word, len(starts))
-		for i, start := range starts {
-			running := c.and(c.atMost(start, starts[j]), -c.atMost(c.sum(start, durations[i]), starts[j]))
-			loads[i] = c.pick(running, demands[i], number(0))
-		}
-		return c.atMost(c.sum(loads...), capacity)
-	}))
-}
-
-func (c *circuit) isCircuit(next []word) lit {
-	at, last := number(0), len(next)-1
-	return c.all(len(next), func(step int) lit {
-		at = c.element(at, next)
-		if step == last {
-			return c.equal(at, number(0))
-		}
-		return c.within(at, 1, last)
-	})
-}
-
-func (c *circuit) precedes(a, b []word, strict bool) lit {
-	result := constant(len(a) < len(b) || len(a) == len(b) && !strict)
-	for i := min(len(a), len(b)) - 1; i >= 0; i-- {
-		result = c.choose(c.equal(a[i], b[i]), result, c.atMost(a[i], b[i]))
-	}
-	return result
 }

@@ -44,7 +44,9 @@ var opNames = map[ir.Op]string{
 	ir.OpAbs: "abs", ir.OpMin: "min", ir.OpMax: "max", ir.OpIf: "if", ir.OpElement: "element", ir.OpAnd: "and",
 	ir.OpIff: "iff", ir.OpLe: "le", ir.OpEq: "eq", ir.OpIn: "in", ir.OpAllDifferent: "alldifferent", ir.OpTable: "table",
 	ir.OpRegular: "regular", ir.OpCumulative: "cumulative", ir.OpNoOverlap: "nooverlap", ir.OpCircuit: "circuit",
-	ir.OpInverse: "inverse", ir.OpLex: "lex", ir.OpCardinality: "cardinality",
+	ir.OpInverse: "inverse", ir.OpLex: "lex", ir.OpCardinality: "cardinality", ir.OpSubcircuit: "subcircuit",
+	ir.OpRoutes: "routes", ir.OpBinPacking: "binpacking", ir.OpNoOverlap2D: "nooverlap2d",
+	ir.OpAllDifferentExcept: "alldifferentexcept",
 }
 
 // Content implements [Subject]. Names, moves and expressions that nothing uses have no part in it.

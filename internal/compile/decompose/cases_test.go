@@ -224,3 +224,157 @@ func cardinality(s *sample) (ir.Ref, func([]int) bool) {
 		return all(len(values), func(i int) bool { return occurrences(xs(v), values[i]) == counts(v)[i] })
 	}
 }
+
+func allDifferentExcept(s *sample) (ir.Ref, func([]int) bool) {
+	s.variables(4, -2, proptest.IntN(s.t, 2))
+	refs, _ := s.list(proptest.IntN(s.t, 5))
+	except := s.numbers(proptest.IntN(s.t, 3), -2, 1)
+	return s.g.AllDifferentExcept(refs, ir.DomainOf(except...)), func(xs []int) bool {
+		return all(len(xs), func(i int) bool { return occurrences(xs, xs[i]) == 1 || slices.Contains(except, xs[i]) })
+	}
+}
+
+// optional returns n lengths, each of which is 0 unless another operand is, or is not, positive.
+func (s *sample) optional(n int) ([]ir.Ref, list) {
+	refs, lengths := s.list(n)
+	switchRefs, switches := s.list(n)
+	flips := s.numbers(n, 0, 1)
+	for i, r := range switchRefs {
+		refs[i] = s.g.If(s.g.GeConst(r, 1)^ir.Ref(flips[i]), refs[i], s.g.Const(0))
+	}
+	return refs, func(v []int) []int {
+		values := slices.Clone(lengths(v))
+		for i, value := range switches(v) {
+			if (value >= 1) == (flips[i] == 1) {
+				values[i] = 0
+			}
+		}
+		return values
+	}
+}
+
+func optionalTasks(s *sample) (ir.Ref, func([]int) bool) {
+	s.variables(2, -1, 2)
+	s.variables(3, 0, 2)
+	n, capacity := proptest.Between(s.t, 2, 4), proptest.Between(s.t, 1, 3)
+	startRefs, starts := s.list(n)
+	durationRefs, durations := s.optional(n)
+	demands, demandRefs := s.numbers(n, 1, 2), make([]ir.Ref, n)
+	for i, demand := range demands {
+		demandRefs[i] = s.g.Const(demand)
+	}
+	return s.g.Cumulative(startRefs, durationRefs, demandRefs, s.g.Const(capacity)), func(v []int) bool {
+		return fits(starts(v), durations(v), demands, capacity)
+	}
+}
+
+// cycles returns the cycles of next, or false if it is no permutation.
+func cycles(next []int) (found [][]int, ok bool) {
+	if !all(len(next), func(i int) bool { return occurrences(next, i) == 1 }) {
+		return nil, false
+	}
+	seen := make([]bool, len(next))
+	for at := range next {
+		var cycle []int
+		for ; !seen[at]; at = next[at] {
+			seen[at], cycle = true, append(cycle, at)
+		}
+		if len(cycle) > 1 {
+			found = append(found, cycle)
+		}
+	}
+	return found, true
+}
+
+func subcircuit(s *sample) (ir.Ref, func([]int) bool) {
+	n := min(proptest.IntN(s.t, 7), 4+proptest.IntN(s.t, 4)/3)
+	s.variables(max(n, 1), -max(1-n/3, 0), max(n-1, 1))
+	refs, _ := s.list(n)
+	return s.g.Subcircuit(refs), func(next []int) bool {
+		found, ok := cycles(next)
+		return ok && len(found) <= 1
+	}
+}
+
+// routes has a variable for the successor of each customer, and one whose bits are the arcs that leave the depot.
+func routes(s *sample) (ir.Ref, func([]int) bool) {
+	g, n := s.g, proptest.Between(s.t, 2, 4)
+	s.variables(n-1, 0, n-1)
+	s.variables(1, 0, 1<<n-1)
+	refs, _ := s.list(n)
+	network := ir.Network{Demands: s.numbers(n, 0, 3), Capacity: proptest.IntN(s.t, 7)}
+	network.Demands[0] = 0
+	for to := range n {
+		var withBit []int
+		for value := range 1 << n {
+			if value>>to&1 == 1 {
+				withBit = append(withBit, value)
+			}
+		}
+		network.Arcs = append(network.Arcs, ir.Arc{To: to, Taken: g.In(refs[n-1], ir.DomainOf(withBit...))})
+		for from := 1; from < n; from++ {
+			network.Arcs = append(network.Arcs, ir.Arc{From: from, To: to, Taken: g.EqConst(refs[from-1], to)})
+		}
+	}
+	return g.Routes(network), func(v []int) bool {
+		next, leaving := append([]int{0}, v[:n-1]...), v[n-1]
+		if leaving < 0 || leaving >= 1<<n {
+			leaving = 0
+		}
+		visits := make([]int, n)
+		return leaving&1 == 0 && all(n, func(first int) bool {
+			load := 0
+			for at := first; leaving>>first&1 == 1 && at != 0; at = next[at] {
+				if at < 0 || at >= n || visits[at] > 0 {
+					return false
+				}
+				visits[at], load = 1, load+network.Demands[at]
+			}
+			return load <= network.Capacity
+		}) && all(n, func(i int) bool { return visits[i] == 1 || next[i] == i })
+	}
+}
+
+func binPacking(s *sample) (ir.Ref, func([]int) bool) {
+	items, n := proptest.IntN(s.t, 4), proptest.Between(s.t, 0, 3)
+	s.variables(max(items, 1), -proptest.IntN(s.t, 2), 2)
+	s.variables(2, 0, 3)
+	p := ir.Packing{Sizes: s.numbers(items, 0, 2), Exact: proptest.OneIn(s.t, 2)}
+	var bins, limits list
+	p.Bins, bins = s.list(items)
+	p.Limits, limits = s.list(n)
+	return s.g.BinPacking(p), func(v []int) bool {
+		free := slices.Clone(limits(v))
+		return all(items, func(i int) bool {
+			bin := bins(v)[i]
+			if bin < 0 || bin >= n {
+				return false
+			}
+			free[bin] -= p.Sizes[i]
+			return true
+		}) && all(n, func(bin int) bool { return free[bin] == 0 || free[bin] > 0 && !p.Exact })
+	}
+}
+
+func noOverlap2D(s *sample) (ir.Ref, func([]int) bool) {
+	s.variables(1, -1, 2)
+	s.variables(4, 0, 2)
+	n := proptest.IntN(s.t, 5)
+	xRefs, xs := s.list(n)
+	yRefs, ys := s.list(n)
+	widthRefs, widths := proptest.Pick(s.t, s.list, s.optional)(n)
+	heightRefs, heights := s.list(n)
+	return s.g.NoOverlap2D(xRefs, yRefs, widthRefs, heightRefs), func(v []int) bool {
+		x, y, width, height := xs(v), ys(v), widths(v), heights(v)
+		// If two overlap, they do at a point whose coordinates are those of corners.
+		return all(n, func(i int) bool { return width[i] >= 0 && height[i] >= 0 }) && all(n*n, func(corner int) bool {
+			atX, atY, covers := x[corner/n], y[corner%n], 0
+			for i := range n {
+				if x[i] <= atX && atX < x[i]+width[i] && y[i] <= atY && atY < y[i]+height[i] {
+					covers++
+				}
+			}
+			return covers <= 1
+		})
+	}
+}

@@ -17,7 +17,8 @@ const (
 )
 
 // allDifferent lets at most one narrow operand take each value, and compares each wide one with all others.
-func allDifferent(g builder, xs []ir.Ref) ir.Ref {
+// The values in except may repeat.
+func allDifferent(g builder, xs []ir.Ref, except ir.Domain) ir.Ref {
 	c := conjunction{g: g}
 	var narrow, wide []ir.Ref
 	for _, x := range xs {
@@ -28,24 +29,31 @@ func allDifferent(g builder, xs []ir.Ref) ir.Ref {
 		}
 	}
 	for i, x := range wide {
+		excepted := g.In(x, except)
 		for _, y := range slices.Concat(narrow, wide[:i]) {
-			c.add(g.Eq(x, y).Not())
+			c.add(excepted, g.Eq(x, y).Not())
 		}
 	}
-	takers := make(map[int][]ir.Ref)
+	takers, needed := make(map[int][]ir.Ref), 0 // so many values are taken for certain
 	for _, x := range narrow {
+		mayRepeat := false
 		for value := range domain(g, x).Values() {
-			if takes := g.EqConst(x, value); takes != ir.False {
+			if except.Contains(value) {
+				mayRepeat = true
+			} else if takes := g.EqConst(x, value); takes != ir.False {
 				takers[value] = append(takers[value], takes)
 			}
 		}
+		if !mayRepeat {
+			needed++
+		}
 	}
-	if len(takers) < len(narrow) {
+	if len(takers) < needed {
 		return ir.False
 	}
 	for _, value := range slices.Sorted(maps.Keys(takers)) {
 		c.add(g.LeConst(g.Sum(takers[value]...), 1))
-		if len(takers) == len(narrow) {
+		if len(takers) == needed {
 			c.add(takers[value]...)
 		}
 	}

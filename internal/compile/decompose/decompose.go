@@ -21,7 +21,9 @@ func Exact(graph *ir.Graph, r ir.Ref, poll func()) ir.Ref {
 	g := builder{graph, poll}
 	switch args := g.Args(r); g.Op(r) {
 	case ir.OpAllDifferent:
-		return allDifferent(g, args)
+		return allDifferent(g, args, nil)
+	case ir.OpAllDifferentExcept:
+		return allDifferent(g, args, g.Set(r))
 	case ir.OpTable:
 		return table(g, args, g.Rows(r), mdd.exact)
 	case ir.OpRegular:
@@ -39,12 +41,21 @@ func Exact(graph *ir.Graph, r ir.Ref, poll func()) ir.Ref {
 	case ir.OpCardinality:
 		xs, counts := g.Halves(r)
 		return cardinality(g, xs, g.Data(r), counts)
+	case ir.OpSubcircuit:
+		return g.And(permutation(g, args), atMostOneCycle(g, args))
+	case ir.OpRoutes:
+		return routesByWalking(g, g.Network(r))
+	case ir.OpBinPacking:
+		return binPacking(g, g.Packing(r))
+	case ir.OpNoOverlap2D:
+		return rectanglesApart(g, r)
 	}
 	panic("decompose: not a global constraint")
 }
 
 // Implying returns a formula that implies r, and that some values of the variables it adds to graph make true
 // wherever r holds. It propagates better than [Exact], but may stand for r only where r occurs positively.
+// It may hold global constraints of simpler kinds.
 func Implying(graph *ir.Graph, r ir.Ref, poll func()) ir.Ref {
 	if r.Negated() {
 		return Exact(graph, r, poll)
@@ -58,7 +69,13 @@ func Implying(graph *ir.Graph, r ir.Ref, poll func()) ir.Ref {
 	case ir.OpCumulative, ir.OpNoOverlap:
 		return schedule(g, r, chosenOrder)
 	case ir.OpCircuit:
-		return g.And(permutation(g, args), noSubtour(g, args))
+		return g.And(permutation(g, args), noSubtour(g, args, forbidCycles))
+	case ir.OpSubcircuit:
+		return g.And(permutation(g, args), noSecondCycle(g, args, forbidCycles))
+	case ir.OpRoutes:
+		return routes(g, g.Network(r), forbidCycles)
+	case ir.OpNoOverlap2D:
+		return g.And(rectanglesApart(g, r), projections(g, r))
 	}
 	return Exact(graph, r, poll)
 }

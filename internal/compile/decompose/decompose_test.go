@@ -72,10 +72,18 @@ func TestSolutionSets(t *testing.T) {
 		{"NoOverlap", noOverlap, decompose.Implying},
 		{"Cumulative", cumulative, decompose.Implying},
 		{"Circuit", circuit, decompose.Implying},
-		{"CircuitByRanks", circuit, decompose.CircuitByRanks},
+		{"CircuitByRanks", circuit, decompose.ByRanks},
 		{"Inverse", inverse, decompose.Implying},
 		{"Lex", lex, decompose.Implying},
 		{"Cardinality", cardinality, decompose.Implying},
+		{"AllDifferentExcept", allDifferentExcept, decompose.Implying},
+		{"OptionalTasks", optionalTasks, decompose.Implying},
+		{"Subcircuit", subcircuit, decompose.Implying},
+		{"SubcircuitByRanks", subcircuit, decompose.ByRanks},
+		{"Routes", routes, decompose.Implying},
+		{"RoutesByRanks", routes, decompose.ByRanks},
+		{"BinPacking", binPacking, decompose.Implying},
+		{"NoOverlap2D", noOverlap2D, decompose.Implying},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			telling := 0
@@ -134,6 +142,8 @@ func TestWideDomainsStaySmall(t *testing.T) {
 		g.AllDifferent(xs), g.Table(xs[:3], [][]int{{1, 2, 1e9}, {1, -1e9, 4}}), g.Regular(xs, loop),
 		g.NoOverlap(xs[:3], xs[3:]), g.Cumulative(xs[:3], xs[3:], xs[1:4], xs[0]), g.Circuit(xs),
 		g.Inverse(xs[:3], xs[3:]), g.Lex(xs[:3], xs[3:], true), g.Cardinality(xs[:4], []int{0, 1e9}, xs[4:]),
+		g.Subcircuit(xs), g.AllDifferentExcept(xs, ir.Range(0, 1e8)), g.NoOverlap2D(xs[:3], xs[3:], xs[1:4], xs[2:5]),
+		g.BinPacking(ir.Packing{Bins: xs[:3], Sizes: []int{1, 1e9, 7}, Limits: xs[3:]}),
 	} {
 		before := g.Len()
 		decompose.Exact(g, global, nil)
@@ -154,10 +164,14 @@ func TestPollsThroughout(t *testing.T) {
 	for i := range n {
 		values[i], rows[i] = i, slices.Repeat([]int{i}, n)
 	}
-	a, b := xs[:n], xs[n:]
+	a, b, network := xs[:n], xs[n:], ir.Network{Demands: values, Capacity: 2 * n}
+	for i := range n * n {
+		network.Arcs = append(network.Arcs, ir.Arc{From: i / n, To: i % n, Taken: g.NewBool("")})
+	}
 	for _, global := range []ir.Ref{
 		g.AllDifferent(a), g.Table(a, rows), g.NoOverlap(a, b), g.Cumulative(a, b, b, a[0]),
-		g.Circuit(a), g.Inverse(a, b), g.Cardinality(a, values, b),
+		g.Circuit(a), g.Inverse(a, b), g.Cardinality(a, values, b), g.Subcircuit(a), g.NoOverlap2D(a, b, b, a),
+		g.AllDifferentExcept(b, ir.Range(0, 0)), g.BinPacking(ir.Packing{Bins: a, Sizes: values, Limits: b}), g.Routes(network),
 	} {
 		last := g.Len()
 		poll := func() {

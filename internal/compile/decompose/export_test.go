@@ -2,10 +2,14 @@ package decompose
 
 import "github.com/decant/decant/internal/ir"
 
-// CircuitByRanks is what Implying makes of a circuit that is too dense for vertex elimination.
-func CircuitByRanks(graph *ir.Graph, r ir.Ref, poll func()) ir.Ref {
+// ByRanks is what Implying makes of a circuit, a subcircuit or routes that are too dense for vertex elimination.
+func ByRanks(graph *ir.Graph, r ir.Ref, poll func()) ir.Ref {
 	g := builder{graph, poll}
-	c, next := conjunction{g: g}, g.Args(r)
-	forbidByRanks(&c, next, innerArcs(&c, next))
-	return g.And(permutation(g, next), c.formula())
+	switch next := g.Args(r); g.Op(r) {
+	case ir.OpCircuit:
+		return g.And(permutation(g, next), noSubtour(g, next, forbidByRanks))
+	case ir.OpSubcircuit:
+		return g.And(permutation(g, next), noSecondCycle(g, next, forbidByRanks))
+	}
+	return routes(g, g.Network(r), forbidByRanks)
 }

@@ -17,8 +17,10 @@ const (
 )
 
 // A task can run only from earliest up to, but not at, latest.
+// The end of an optional task is where it would end if it were present, which keeps its precedences binary.
 type task struct {
 	start, end, demand ir.Ref
+	present            ir.Ref
 	idle               ir.Ref // it takes no time, or none of the resource
 	earliest, latest   int
 	leastDemand        int
@@ -49,10 +51,12 @@ func schedule(g builder, r ir.Ref, order ordering) ir.Ref {
 	c.add(g.GeConst(capacity, 0))
 	var tasks []task
 	for i, start := range starts {
-		c.add(g.GeConst(durations[i], 0))
+		present, duration := g.Optional(durations[i])
+		c.add(present.Not(), g.GeConst(duration, 0))
 		c.add(g.GeConst(demands[i], 0))
-		instant := g.LeConst(durations[i], 0)
-		t := task{start: start, end: g.Sum(start, durations[i]), demand: demands[i], idle: g.Or(instant, g.LeConst(demands[i], 0))}
+		instant := g.Or(present.Not(), g.LeConst(duration, 0))
+		t := task{start: start, end: g.Sum(start, duration), demand: demands[i], present: present}
+		t.idle = g.Or(instant, g.LeConst(t.demand, 0))
 		if t.idle == ir.True {
 			continue
 		}
@@ -105,7 +109,7 @@ func boundLoad(c *conjunction, tasks []task, capacity ir.Ref) {
 	for _, moment := range slices.Compact(moments) {
 		var load []ir.Ref
 		for _, t := range tasks {
-			load = append(load, g.Mul(g.And(g.Le(t.start, moment), g.Lt(moment, t.end)), t.demand))
+			load = append(load, g.Mul(g.And(t.present, g.Le(t.start, moment), g.Lt(moment, t.end)), t.demand))
 		}
 		c.add(g.Le(g.Sum(load...), capacity))
 	}

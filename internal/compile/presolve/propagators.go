@@ -2,7 +2,7 @@ package presolve
 
 import "github.com/decant/decant/internal/ir"
 
-// apply runs the propagator of node r. Global constraints have none: their encodings do that work.
+// apply runs the propagator of node r.
 func (b *Bounds) apply(r ir.Ref) {
 	args := b.g.Args(r)
 	b.work += len(args)
@@ -40,6 +40,39 @@ func (b *Bounds) apply(r ir.Ref) {
 		b.member(r, args[0], ir.Interval{Lo: b.g.K(r), Hi: b.g.K(r)})
 	case ir.OpIn:
 		b.in(r, args[0])
+	default:
+		if b.isTrue(r) {
+			b.global(r, args)
+		}
+	}
+}
+
+// global gives the operands of a global constraint that holds the ranges that it has by its nature.
+// Its encoding does the rest.
+func (b *Bounds) global(r ir.Ref, args []ir.Ref) {
+	each := func(operands []ir.Ref, lo, hi int) {
+		for _, operand := range operands {
+			b.narrow(operand, lo, hi)
+		}
+	}
+	switch k := b.g.K(r); b.g.Op(r) {
+	case ir.OpCircuit, ir.OpSubcircuit:
+		each(args, 0, len(args)-1)
+	case ir.OpInverse:
+		each(args, 0, k-1)
+	case ir.OpCumulative, ir.OpNoOverlap:
+		each(args[k:], 0, ir.Limit)
+	case ir.OpNoOverlap2D:
+		each(args[2*k:], 0, ir.Limit)
+	case ir.OpCardinality:
+		each(args[k:], 0, k)
+	case ir.OpBinPacking:
+		p := b.g.Packing(r)
+		each(p.Bins, 0, len(p.Limits)-1)
+		each(p.Limits, 0, ir.Limit)
+		if p.Exact {
+			each(p.Limits, 0, p.Total())
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 var opNames = [...]string{
 	"const", "var", "linear", "mul", "div", "mod", "abs", "min", "max", "if", "element", "and", "iff", "le", "eq", "in",
 	"alldifferent", "table", "regular", "cumulative", "nooverlap", "circuit", "inverse", "lex", "cardinality",
+	"subcircuit", "routes", "binpacking", "nooverlap2d", "alldifferentexcept",
 }
 
 // OpName returns the name of an operator.

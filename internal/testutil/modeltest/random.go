@@ -16,6 +16,7 @@ var (
 	GlobalOps = []ir.Op{
 		ir.OpAllDifferent, ir.OpTable, ir.OpRegular, ir.OpCumulative, ir.OpNoOverlap,
 		ir.OpCircuit, ir.OpInverse, ir.OpLex, ir.OpCardinality,
+		ir.OpSubcircuit, ir.OpRoutes, ir.OpBinPacking, ir.OpNoOverlap2D, ir.OpAllDifferentExcept,
 	}
 )
 
@@ -210,6 +211,8 @@ func (gen *Generator) build(op ir.Op, depth int) ir.Ref {
 		return g.Iff(boolean(), boolean())
 	case ir.OpLe, ir.OpEq, ir.OpIn:
 		return gen.compare(op, integer(), depth)
+	case ir.OpRoutes:
+		return g.Routes(gen.network(boolean))
 	}
 	return gen.global(op, func(n int) []ir.Ref { return several(n, integer) })
 }
@@ -246,6 +249,32 @@ func (gen *Generator) global(op ir.Op, ints func(n int) []ir.Ref) ir.Ref {
 		return g.Inverse(args, ints(n))
 	case ir.OpLex:
 		return g.Lex(args, ints(gen.between(1, 3)), gen.oneIn(2))
+	case ir.OpSubcircuit:
+		return g.Subcircuit(args)
+	case ir.OpBinPacking:
+		sizes := several(n, func() int { return gen.between(0, 3) })
+		return g.BinPacking(ir.Packing{Bins: args, Sizes: sizes, Limits: ints(gen.between(1, 3)), Exact: gen.oneIn(3)})
+	case ir.OpNoOverlap2D:
+		return g.NoOverlap2D(args, ints(n), ints(n), ints(n))
+	case ir.OpAllDifferentExcept:
+		return g.AllDifferentExcept(append(args, ints(1)...), ir.DomainOf(gen.valueOf(args[0]), gen.number()))
 	}
 	return g.Cardinality(args, []int{gen.valueOf(args[0]), gen.valueOf(args[n-1])}, ints(2))
+}
+
+// network draws arcs so that some assignment has a fair chance of being routes: those of a random permutation
+// are mostly certain, and the others mostly missing.
+func (gen *Generator) network(boolean func() ir.Ref) ir.Network {
+	n := ir.Network{Demands: several(gen.between(2, 4), func() int { return gen.between(0, 2) }), Capacity: gen.between(1, 4)}
+	n.Demands[0] = 0
+	for from, next := range proptest.Perm(gen.t, len(n.Demands)) {
+		for to := range n.Demands {
+			taken := ir.Bool(to == next && from+to > 0)
+			if gen.oneIn(3) {
+				taken = boolean()
+			}
+			n.Arcs = append(n.Arcs, ir.Arc{From: from, To: to, Taken: taken})
+		}
+	}
+	return n
 }
