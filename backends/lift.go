@@ -8,6 +8,7 @@ import (
 
 	"github.com/decant/decant/internal/cdcl"
 	"github.com/decant/decant/internal/compile/cnf"
+	"github.com/decant/decant/internal/cp"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/unwrap"
 	"github.com/decant/decant/internal/work"
@@ -43,6 +44,9 @@ func (b *lifted) Open(ctx context.Context, config Config) (Session, error) {
 	if builtin, ok := solver.(interface{ Reserve(context.Context) }); ok {
 		opts.Reserve = builtin.Reserve
 	}
+	if builtin, ok := solver.(interface{ Propagators() *cp.Solver }); ok {
+		opts.Propagators = builtin.Propagators()
+	}
 	return &liftedSession{name: b.name, solver: solver, encoder: cnf.New(solver, opts)}, nil
 }
 
@@ -77,6 +81,9 @@ func (s *liftedSession) AddBatch(ctx context.Context, g *ir.Graph, b ir.Batch) e
 	}
 	return s.broken
 }
+
+// KeepEager has the session, which must be new, use clauses alone.
+func (s *liftedSession) KeepEager() { s.encoder.KeepEager() }
 
 // Guide has g make the decisions of the builtin solver, and returns what that solver calls the literals of batches.
 // For any other solver it returns nil.

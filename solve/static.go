@@ -41,6 +41,7 @@ type run struct {
 
 func newRun(options []Option) *run {
 	s := settingsOf(options)
+	s.Propagators = true
 	return &run{session.NewRun(s.Settings), s.progress}
 }
 

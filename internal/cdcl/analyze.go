@@ -42,6 +42,9 @@ func (s *Solver) learn(conflict ref) {
 	if !s.useVSIDS {
 		s.bumpReasonSide()
 	}
+	if s.theory != nil {
+		s.showToTheory()
+	}
 	clause := a.clause
 	glue := s.countLevels(clause[1:])
 	s.observeGlue(glue)
@@ -87,8 +90,12 @@ func (s *Solver) resolveToFirstUIP(conflict ref) {
 	clause, analyzed := a.clause[:0], a.analyzed
 	clause = append(clause, noLit)
 	level, open, next := int32(s.level()), 0, len(s.trail)
-	s.bumpClause(conflict)
-	for lits := s.lits(conflict); ; {
+	lits := s.conflictClause
+	if conflict != byTheory {
+		s.bumpClause(conflict)
+		lits = s.lits(conflict)
+	}
+	for {
 		for _, l := range lits {
 			v := l.variable()
 			if flags[v] != 0 || vars[v].level == 0 {
@@ -109,11 +116,15 @@ func (s *Solver) resolveToFirstUIP(conflict ref) {
 		if open == 0 {
 			break
 		}
-		v := s.trail[next].variable()
-		if vars[v].other[0] == noLit {
+		switch v := s.trail[next].variable(); {
+		case vars[v].other[0] != noLit:
+			lits = vars[v].other[:]
+		case vars[v].reason >= byTheory:
+			lits = s.explain(v, true)
+		default:
 			s.bumpClause(vars[v].reason)
+			lits = s.lits(vars[v].reason)[1:]
 		}
-		lits = s.antecedents(v)
 	}
 	clause[0] = s.trail[next].not()
 	a.clause, a.analyzed = clause, analyzed
@@ -233,6 +244,7 @@ func (s *Solver) clearFlags() {
 		a.flags[v] = 0
 	}
 	a.analyzed, a.touched = a.analyzed[:0], a.touched[:0]
+	s.forgetExplanations()
 }
 
 // decisionsBehind returns the decisions from which the given assigned literals got their values.

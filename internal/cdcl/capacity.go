@@ -90,6 +90,9 @@ func (s *Solver) growTables(n int) {
 	s.saved = extend(s.saved, n)
 	s.target = extend(s.target, n)
 	s.frozen = extend(s.frozen, n)
+	if s.theory != nil {
+		s.origins, s.explainedAt = extend(s.origins, n), extend(s.explainedAt, n)
+	}
 }
 
 // activateVariables readies the variables mentioned since the last Solve for search.
@@ -98,6 +101,11 @@ func (s *Solver) activateVariables() {
 	if len(s.links) == n {
 		return
 	}
+	s.growSearchTables(n)
+	s.addToOrder(first, n)
+}
+
+func (s *Solver) growSearchTables(n int) {
 	s.values = extend(s.values, 2*n)
 	s.watches.lists = extend(s.watches.lists, 2*n)
 	s.trail = slices.Grow(s.trail, n-len(s.trail))
@@ -108,7 +116,8 @@ func (s *Solver) activateVariables() {
 		s.proof.units = extend(s.proof.units, n)
 		s.proof.visited = extend(s.proof.visited, n)
 	}
-	s.addToOrder(first, n)
+	s.links, s.stamps = extend(s.links, n), extend(s.stamps, n)
+	s.scores, s.places = extend(s.scores, n), extend(s.places, n)
 }
 
 // extend lengthens a table to at least n zero-filled entries.

@@ -45,10 +45,13 @@ func (s *Solver) poll() {
 func (s *Solver) checkMemory(more int64) error {
 	watches := max(8*int64(cap(s.watches.pool)), bytesPerClause*int64(len(s.clauses)+len(s.pending)))
 	need := more + watches + 4*int64(cap(s.arena)+cap(s.extensionClauses)) + bytesPerVariable*int64(len(s.vars))
+	if s.theory != nil {
+		need += s.theory.Bytes()
+	}
 	if s.opts.MaxMemory > 0 && need > s.opts.MaxMemory {
 		return &budget.MemoryError{What: "the SAT solver", Need: need, Limit: s.opts.MaxMemory}
 	}
-	if len(s.arena) > maxArena/8*7 || len(s.watches.pool) > maxArena/2 {
+	if len(s.arena) > maxArena/8*7 || len(s.watches.pool) > maxArena/2 || s.theory != nil && len(s.vars) > maxVariable/2 {
 		return errAddressSpace(need)
 	}
 	return nil

@@ -27,8 +27,6 @@ type link struct{ older, newer variable }
 
 // addToOrder adds the variables from first to below n, to be tried before all others, lowest first.
 func (s *Solver) addToOrder(first, n int) {
-	s.links, s.stamps = extend(s.links, n), extend(s.stamps, n)
-	s.scores, s.places = extend(s.scores, n), extend(s.places, n)
 	fresh := make([]variable, n-first)
 	for i := range fresh {
 		fresh[i] = variable(n - 1 - i)

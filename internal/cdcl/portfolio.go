@@ -2,6 +2,7 @@ package cdcl
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/decant/decant/internal/work"
@@ -76,6 +77,18 @@ func (p *Portfolio) Hint(l int32) {
 
 // SetGuide is [Solver.SetGuide] for the first member.
 func (p *Portfolio) SetGuide(g Guide) { p.members[0].SetGuide(g) }
+
+// Hosts returns the members, for each to be given a theory of its own.
+func (p *Portfolio) Hosts() []Host {
+	hosts := make([]Host, len(p.members))
+	for i, s := range p.members {
+		hosts[i] = Host{s}
+	}
+	return hosts
+}
+
+// Winner returns the index of the member that gave the last answer.
+func (p *Portfolio) Winner() int { return slices.Index(p.members, p.winner) }
 
 // Solve is [Solver.Solve]. It returns once all members have stopped.
 func (p *Portfolio) Solve(ctx context.Context, assumptions []int32) (Status, error) {

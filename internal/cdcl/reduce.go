@@ -39,4 +39,5 @@ func (s *Solver) reduce() {
 	}
 	s.scratch.keys = keys
 	s.collectGarbage()
+	s.recycleKept()
 }

@@ -50,12 +50,15 @@ func (s *Solver) clausesOf(r extension) iter.Seq[[]lit] {
 	}
 }
 
-// restoreMentioned brings back the eliminated variables of the assumptions and the pending clauses.
+// restoreMentioned brings back the eliminated variables of the assumptions, the theory and the pending clauses.
 func (s *Solver) restoreMentioned() {
+	mentioned := s.mentioned
+	s.mentioned = nil
 	if len(s.extensions) == 0 {
 		return
 	}
 	reactivated := s.reactivate(s.assumptions, true)
+	reactivated = s.reactivate(mentioned, true) || reactivated
 	for _, c := range s.pending {
 		reactivated = s.reactivate(s.lits(c), true) || reactivated
 	}
@@ -87,7 +90,7 @@ func (s *Solver) reactivate(lits []lit, freeze bool) (reactivated bool) {
 	for i, l := range lits {
 		if s.isEliminated(l) {
 			s.values[l], s.values[l.not()] = 0, 0
-			s.frozen[l.variable()], s.tried[l.variable()] = freeze, false
+			s.frozen[l.variable()], s.tried[l.variable()] = freeze || s.frozen[l.variable()], false
 			s.release(lits[i : i+1])
 			s.stats.Restored++
 			reactivated = true

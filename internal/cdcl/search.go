@@ -10,8 +10,15 @@ func (s *Solver) search() Status {
 			if !s.propagateRoot() {
 				break
 			}
-		} else if conflict := s.propagate(); conflict != noClause {
+		} else if conflict := s.propagateAll(); conflict != noClause {
 			s.stats.Conflicts++
+			if conflict == byTheory {
+				s.backtrack(int(s.conflictLevel()))
+				if s.level() == 0 {
+					s.addRootClause(nil, 0)
+					break
+				}
+			}
 			if s.stable {
 				s.recordTarget()
 			}
@@ -20,6 +27,7 @@ func (s *Solver) search() Status {
 			continue
 		}
 		switch task := s.dueTask(); {
+		case s.stopped != nil: // the theory may not have finished
 		case task != nil:
 			s.backtrack(0)
 			task(s)
@@ -36,19 +44,21 @@ func (s *Solver) search() Status {
 		case s.guide != nil && s.followGuide():
 		default:
 			v := s.nextVariable()
-			if v == 0 {
+			switch {
+			case v != 0 && s.restartDue():
+				s.restart(v)
+				continue
+			case s.theory != nil && s.theory.Decide(v == 0):
+			case v != 0:
+				s.decide(s.phase(v))
+			default:
 				s.saveModel()
 				if s.stable {
 					s.forgetTarget()
 				}
 				return Sat
 			}
-			if s.restartDue() {
-				s.restart(v)
-				continue
-			}
 			s.stats.Decisions++
-			s.decide(s.phase(v))
 		}
 	}
 	return Unsat

@@ -21,7 +21,7 @@ const (
 )
 
 func (s *Solver) export(lits []lit, glue int) {
-	if glue > midGlue || len(lits) > maxSharedSize {
+	if glue > midGlue || len(lits) > maxSharedSize || s.theory != nil && slices.ContainsFunc(lits, s.isPrivate) {
 		return
 	}
 	for _, peer := range s.peers {

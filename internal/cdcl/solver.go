@@ -73,6 +73,7 @@ type Solver struct {
 	phases
 	schedule
 	extensionStack
+	theoryState
 	scratch analysis
 
 	guide             Guide // or nil

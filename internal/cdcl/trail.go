@@ -48,6 +48,9 @@ func (s *Solver) antecedents(v variable) []lit {
 	if info.other[0] != noLit {
 		return info.other[:]
 	}
+	if info.reason >= byTheory {
+		return s.explain(v, false)
+	}
 	return s.lits(info.reason)[1:]
 }
 
@@ -69,7 +72,7 @@ func (s *Solver) propagateRoot() bool {
 		return false
 	}
 	start := len(s.trail)
-	conflict := s.propagate()
+	conflict := s.propagateAll()
 	if s.proof != nil {
 		for i := start; i < len(s.trail); i++ {
 			v := s.trail[i].variable()
@@ -99,9 +102,15 @@ func (s *Solver) retract(level int) {
 	}
 	start := s.levels[level]
 	undone := s.trail[start:]
+	if s.theory != nil {
+		undone = s.recycle(undone)
+	}
 	for _, l := range undone {
 		s.values[l], s.values[l.not()] = 0, 0
 	}
 	s.release(undone)
 	s.trail, s.levels, s.propagated = s.trail[:start], s.levels[:level], start
+	if s.theory != nil {
+		s.theory.Backtrack(level)
+	}
 }

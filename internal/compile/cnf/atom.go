@@ -19,6 +19,8 @@ func (e *Encoder) atomLit(c atom) Lit {
 		return negatedIf(e.exceeds(x, c.k), negated)
 	case x.kind == kindVariable:
 		return negatedIf(e.equals(x, c.k), negated)
+	case x.kind == kindCircuit && c.rel < equal && e.isLazy():
+		return negatedIf(e.lazyThreshold(x, c.k), negated)
 	case x.kind == kindQuotient && c.rel < equal:
 		return e.atomLit(x.dividendAtom(c))
 	}
@@ -57,7 +59,9 @@ func (e *Encoder) requireAtom(prefix []Lit, c atom, once bool) {
 func (e *Encoder) expandAtom(prefix []Lit, c atom) {
 	x, self := c.x, view{c.x, 1, 0}
 	switch {
-	case x.kind == kindCircuit:
+	case x.kind == kindCircuit && e.isLazy() && c.rel < equal:
+		e.emit(prefix, e.atomLit(c))
+	case x.kind == kindCircuit && !e.isLazy():
 		e.requireWordBound(prefix, e.word(x.ref), c.rel, c.k)
 	case x.kind == kindDigits:
 		e.requirePair(prefix, x.variable.digits.high, x.variable.digits.low, c.rel, c.k, false)

@@ -141,6 +141,9 @@ func (e *Encoder) decode(index int, holds func(Lit) bool) int {
 	r := e.g.Var(index)
 	if !e.g.IsBool(r) {
 		if v, ok := e.views[r]; ok && v.x.variable != nil {
+			if v.x.tracked.Scale != 0 {
+				return e.decodeTracked(v.x)
+			}
 			if value, encoded := v.x.decode(holds); encoded {
 				return value
 			}

@@ -9,7 +9,7 @@ import (
 
 func TestEveryComparisonOfDigits(t *testing.T) {
 	for radix := 2; radix <= 4; radix++ {
-		enc := encoding{"digits", func(l *limits) { l.radix, l.byDigits = radix, true }}
+		enc := encoding{"digits", func(l *limits) { l.radix, l.byDigits = radix, true }, false}
 		for _, sign := range []int{-1, 1} {
 			for k := -16; k <= 16; k++ {
 				g := ir.NewGraph()

@@ -6,12 +6,14 @@
 //
 // Atoms, such as x ≤ k and x = k, are defined on demand in the same way. A sum thus has only the outputs that some
 // bound has needed. Integers too wide for that are bit-blasted: they are words of bits, computed by circuits.
+// A solver that has propagators gets those instead.
 package cnf
 
 import (
 	"context"
 	"time"
 
+	"github.com/decant/decant/internal/cp"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/work"
 	"github.com/decant/decant/internal/work/budget"
@@ -34,6 +36,8 @@ type Options struct {
 	MaxMemory int64                 // bytes that the formula may take in a solver; 0 is no limit
 	Hint      func(Lit)             // if not nil, is given the literals that agree with the variables' hints
 	Reserve   func(context.Context) // if not nil, is called at each poll, for the sink to grow where it can be interrupted
+	// Propagators, if not nil, belong to the solver behind the sink.
+	Propagators *cp.Solver
 }
 
 // What a solver and the encoder together spend, in bytes, on the parts of a formula.
@@ -67,6 +71,8 @@ type Encoder struct {
 	circuits map[circuit]Lit
 	zero     *integer
 
+	linearVars map[ir.Ref]cp.Var
+
 	radix       int // of all digits; 0 while there are none
 	precedences int // the comparisons by size of two integers, so far
 
@@ -78,6 +84,7 @@ type Encoder struct {
 
 	variables, clauses, literals int64
 	plainVariables               int64
+	skipped                      int64 // the numbers of variables that the solver has made for itself
 	work, nextPoll, polled       int64
 	ctx                          context.Context // of the running call
 }
@@ -88,13 +95,20 @@ func New(sink Sink, opts Options) *Encoder {
 		sink: sink, opts: opts, limits: defaultLimits, g: ir.NewGraph(),
 		lowered: map[ir.Ref]ir.Ref{}, views: map[ir.Ref]view{}, words: map[ir.Ref]word{},
 		sums: map[[2]view]*integer{}, planned: map[uint64]bool{}, circuits: map[circuit]Lit{},
-		zero:   newInteger(kindConstant, ir.Range(0, 0)),
-		prefix: make([]Lit, 0, 1<<10), spare: make([]Lit, 0, 2*longestWord), variables: 1, clauses: 1,
+		linearVars: map[ir.Ref]cp.Var{},
+		zero:       newInteger(kindConstant, ir.Range(0, 0)),
+		prefix:     make([]Lit, 0, 1<<10), spare: make([]Lit, 0, 2*longestWord), variables: 1, clauses: 1,
+	}
+	if e.isLazy() {
+		e.limits = lazyLimits
 	}
 	e.node(ir.False).gate = gate{no, bothPolarities}
 	sink.Add([]Lit{yes})
 	return e
 }
+
+// KeepEager has a new encoder do without propagators.
+func (e *Encoder) KeepEager() { e.opts.Propagators, e.limits = nil, defaultLimits }
 
 // Size returns the numbers of variables and clauses so far.
 func (e *Encoder) Size() (variables, clauses int64) { return e.variables, e.clauses }
@@ -142,6 +156,10 @@ func (e *Encoder) run(ctx context.Context, g *ir.Graph, batch func()) (err error
 		e.source = g
 	}
 	e.ctx, e.stack = ctx, e.stack[:0]
+	if solver := e.opts.Propagators; solver != nil {
+		e.skipped = max(e.skipped, int64(solver.Variables())-e.variables)
+		defer func() { solver.Claim(Lit(e.variables + e.skipped)) }()
+	}
 	e.check(0)
 	batch()
 	e.drain()
@@ -176,6 +194,9 @@ func (e *Encoder) check(more int64) {
 	}
 	used := e.variables*bytesPerVariable + e.clauses*bytesPerClause + e.literals*bytesPerLiteral +
 		(int64(e.g.Len())+e.plainVariables)*bytesPerNode
+	if e.isLazy() {
+		used += e.opts.Propagators.Bytes()
+	}
 	if limit := e.opts.MaxMemory; limit > 0 && used+more > limit {
 		err := &budget.MemoryError{What: "the formula", Limit: limit}
 		if more > 0 {
@@ -187,7 +208,7 @@ func (e *Encoder) check(more int64) {
 
 func (e *Encoder) fresh() Lit {
 	e.variables++
-	return Lit(e.variables)
+	return Lit(e.variables + e.skipped)
 }
 
 // freshHinted returns a new variable, and suggests a value for it if hinted.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/decant/decant/internal/cdcl"
+	"github.com/decant/decant/internal/cp"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/testutil/modeltest"
 	"github.com/decant/decant/internal/testutil/proptest"
@@ -12,28 +13,35 @@ import (
 type encoding struct {
 	name   string
 	adjust func(*limits)
+	lazy   bool
 }
 
 var encodings = []encoding{
-	{"default", func(*limits) {}},
-	{"direct", func(l *limits) { l.oneHot, l.shortTable, l.byValue = 64, 0, true }},
-	{"order", func(l *limits) { l.oneHot, l.direct, l.pairwise, l.shortTable, l.sumRatio = 0, 0, 0, 0, 1000 }},
-	{"binary", func(l *limits) { l.unary, l.few, l.sumRatio = 0, 0, 0 }},
-	{"digits", func(l *limits) { l.radix, l.byDigits = 2, true }},
-	{"mixed", func(l *limits) { l.oneHot, l.added, l.unary, l.few, l.sumRatio = 3, 2, 4, 2, 0 }},
+	{"default", func(*limits) {}, false},
+	{"direct", func(l *limits) { l.oneHot, l.shortTable, l.byValue = 64, 0, true }, false},
+	{"order", func(l *limits) { l.oneHot, l.direct, l.pairwise, l.shortTable, l.sumRatio = 0, 0, 0, 0, 1000 }, false},
+	{"binary", func(l *limits) { l.unary, l.few, l.sumRatio = 0, 0, 0 }, false},
+	{"digits", func(l *limits) { l.radix, l.byDigits = 2, true }, false},
+	{"mixed", func(l *limits) { l.oneHot, l.added, l.unary, l.few, l.sumRatio = 3, 2, 4, 2, 0 }, false},
+	{"lazy", func(l *limits) { l.unary, l.few, l.sumRatio = 0, 0, 0 }, true},
+	{"partly lazy", func(l *limits) { l.oneHot, l.added, l.unary, l.few, l.sumRatio, l.shortTable = 3, 2, 4, 2, 0, 0 }, true},
 }
 
 // A harness is an encoder in front of a solver.
 type harness struct {
 	proptest.T
 	g       *ir.Graph
-	solver  *cdcl.Solver
+	solver  *cdcl.Portfolio
 	encoder *Encoder
 }
 
 func newHarness(t proptest.T, g *ir.Graph, enc encoding) *harness {
-	solver := cdcl.New(cdcl.Options{})
-	h := &harness{t, g, solver, New(solver, Options{Hint: solver.Hint})}
+	solver := cdcl.NewPortfolio(1, cdcl.Options{})
+	opts := Options{Hint: solver.Hint}
+	if enc.lazy {
+		opts.Propagators = cp.New(solver)
+	}
+	h := &harness{t, g, solver, New(solver, opts)}
 	enc.adjust(&h.encoder.limits)
 	return h
 }

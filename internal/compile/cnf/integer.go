@@ -1,6 +1,9 @@
 package cnf
 
-import "github.com/decant/decant/internal/ir"
+import (
+	"github.com/decant/decant/internal/cp"
+	"github.com/decant/decant/internal/ir"
+)
 
 // A kind says how atoms about an integer are defined.
 type kind uint8
@@ -9,7 +12,7 @@ const (
 	kindConstant kind = iota
 	kindBoolean       // by ref
 	kindVariable      // by its own literals
-	kindCircuit       // by the word of ref
+	kindCircuit       // by the word of ref, or by propagators
 	kindDigits        // by those of a variable
 	kindSum           // of two operands
 	kindMin           // of the operands
@@ -32,6 +35,7 @@ type integer struct {
 	rows       []row
 	divisor    int
 	variable   *variable // also for a variable that is wide, and so of kindCircuit
+	tracked    cp.View   // as propagators see it, unless its scale is 0
 
 	order  gates // by k, for x > k
 	direct gates // by k, for x = k

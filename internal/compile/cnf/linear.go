@@ -7,7 +7,7 @@ import (
 )
 
 // Linear constraints in the order encoding (Tamura et al., 2009): a + b ≤ k is a clause for each value of a.
-// Longer sums are first split in two, and those too wide for that go to adders.
+// Longer sums are first split in two, and those too wide for that go to adders or propagators.
 
 // termsOf returns the terms of an OpLinear in which no other is nested.
 func (e *Encoder) termsOf(linear ir.Ref) []view {
@@ -47,7 +47,7 @@ func (e *Encoder) requireLinear(prefix []Lit, linear ir.Ref, rel relation, k int
 		if !a.x.wide && !b.x.wide || min(a.x.size, b.x.size) <= e.limits.few || rel != unequal && a.hasDigits() && b.hasDigits() {
 			e.requirePair(prefix, a, b, rel, k, once)
 		} else {
-			e.requireByAdders(prefix, linear, rel, k)
+			e.requireWide(prefix, linear, rel, k)
 		}
 		return
 	}
@@ -66,11 +66,20 @@ func (e *Encoder) requireLinear(prefix []Lit, linear ir.Ref, rel relation, k int
 	lo, hi := e.g.Bounds(linear)
 	shape, ok := e.plan(terms, min(k-lo, hi-k)+1, false)
 	if !ok {
-		e.requireByAdders(prefix, linear, rel, k)
+		e.requireWide(prefix, linear, rel, k)
 		return
 	}
 	cut := shape.cut(terms)
 	e.requirePair(prefix, e.total(terms[:cut], shape), e.total(terms[cut:], shape), rel, k, once && len(terms) == 3)
+}
+
+// requireWide requires "linear rel k" without going through values.
+func (e *Encoder) requireWide(prefix []Lit, linear ir.Ref, rel relation, k int) {
+	if e.isLazy() {
+		e.requireLazily(prefix, linear, rel, k)
+	} else {
+		e.requireByAdders(prefix, linear, rel, k)
+	}
 }
 
 // requirePair requires "a + b rel k" by going through values. If the sum will hardly be needed again,

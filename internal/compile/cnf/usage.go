@@ -35,6 +35,13 @@ var defaultLimits = limits{
 	shortTable: 12, choice: 1 << 20, enumerated: 1 << 15, sumRatio: 48, unaryClauses: 6 << 20, poll: 1 << 10,
 }
 
+// lazyLimits are for a solver with propagators, which cost far less than circuits.
+var lazyLimits = func() limits {
+	l := defaultLimits
+	l.unary, l.sumRatio, l.unaryClauses = 1<<9, 12, 2<<20
+	return l
+}()
+
 // alwaysUnary is the bit length of the domains that stay narrow however large the formula is.
 const alwaysUnary = 4
 
@@ -87,6 +94,9 @@ func (e *Encoder) analyseUsage(roots []ir.Ref) {
 		} else {
 			wide += e.demand.bits[length]
 		}
+	}
+	if e.isLazy() {
+		wide = 0
 	}
 	e.check(narrow*bytesPerClause + wide*(bytesPerVariable+2*bytesPerClause))
 }

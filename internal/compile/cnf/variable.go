@@ -32,7 +32,9 @@ func (e *Encoder) newVariable(r ir.Ref) *integer {
 	if e.isWide(r, x.size) {
 		x.kind, x.wide = kindCircuit, true
 	}
-	e.split(r, x)
+	if !e.isLazy() {
+		e.split(r, x)
+	}
 	return x
 }
 
@@ -71,6 +73,9 @@ func (e *Encoder) newThreshold(x *integer, k int) Lit {
 		l = e.freshHinted(v.hinted, v.hint > k)
 	}
 	x.order.set(x, k, gate{l, bothPolarities})
+	if x.tracked.Scale != 0 {
+		e.opts.Propagators.Attach(l, x.tracked.AtLeast(k+1))
+	}
 	return l
 }
 
@@ -106,7 +111,7 @@ func (e *Encoder) equals(x *integer, k int) Lit {
 		return l
 	}
 	v := x.variable
-	if x.size <= e.limits.oneHot && v.thresholds == nil && v.bits == nil && e.isUsedByValue(x) {
+	if x.size <= e.limits.oneHot && v.thresholds == nil && v.bits == nil && x.tracked.Scale == 0 && e.isUsedByValue(x) {
 		e.makeOneHot(x)
 		return x.direct.get(x, k).lit
 	}

@@ -22,6 +22,8 @@ type Settings struct {
 	Backend    backends.Backend
 	Config     backends.Config
 	NoPresolve bool
+	// Propagators lets the builtin backend use them. The planner's formulas are tuned for clauses alone.
+	Propagators bool
 }
 
 // WithDefaults fills in the builtin backend and the default memory budget, where none is set.
@@ -55,10 +57,16 @@ func (s Settings) Name() string { return s.Backend.Name() }
 // Open implements [backends.Backend].
 func (s Settings) Open(ctx context.Context, config backends.Config) (backends.Session, error) {
 	s.Config = config
-	if s.CountsWork() {
-		return s.Backend.Open(ctx, config)
+	if !s.CountsWork() {
+		ctx = work.Foreign(ctx, work.Interval)
 	}
-	inner, err := s.Backend.Open(work.Foreign(ctx, work.Interval), config)
+	inner, err := s.Backend.Open(ctx, config)
+	if lazy, ok := inner.(interface{ KeepEager() }); ok && !s.Propagators {
+		lazy.KeepEager()
+	}
+	if s.CountsWork() {
+		return inner, err
+	}
 	return foreign{inner}, err
 }
 

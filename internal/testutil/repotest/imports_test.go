@@ -11,7 +11,7 @@ import (
 var layers = [][]string{
 	{"work", "ir", "spell"},
 	{"model", "sys", "cdcl", "lp"},
-	{"unwrap"},
+	{"unwrap", "cp"},
 	{"check", "compile", "backends", "encode"},
 	{"plan", "optimize"},
 	{"solve", "verify", "puzzles"},

@@ -1,0 +1,90 @@
+package cp
+
+// Decisions on integers. They come once every SAT variable is assigned, and fix what the constraints have left open.
+
+type branching struct {
+	candidates [boolean][]candidate // by role
+	cursors    [boolean]int         // the candidates before it are fixed
+	last       Var                  // the variable of the last decision
+	brancher   Brancher
+	solution   []int // by Var
+}
+
+type candidate struct {
+	x      Var
+	misses int32 // how often a value of it was refuted at once, since the last solution
+}
+
+// patience is how many values of a variable are tried one by one, before its domain is halved instead.
+const patience = 4
+
+// A Brancher makes decisions ahead of the solver's own.
+type Brancher interface {
+	// Branch returns a fact that neither holds nor fails, or false to leave the decision to the solver.
+	Branch(e *Engine) (Fact, bool)
+}
+
+// SetBrancher has b asked for each decision, unless it is nil.
+func (e *Engine) SetBrancher(b Brancher) { e.brancher = b }
+
+func (e *Engine) decide(allAssigned bool) bool {
+	if e.brancher != nil {
+		if f, ok := e.brancher.Branch(e); ok {
+			e.assume(f)
+			return true
+		}
+	}
+	if !allAssigned {
+		return false
+	}
+	for role, candidates := range e.candidates {
+		for cursor := &e.cursors[role]; *cursor < len(candidates); *cursor++ {
+			if c := &candidates[*cursor]; e.mins[c.x] != -e.mins[c.x.Neg()] {
+				e.assume(e.choose(c))
+				return true
+			}
+		}
+		e.Tick(len(candidates))
+	}
+	e.solution = append(e.solution[:0], e.mins...)
+	for _, candidates := range e.candidates {
+		for i := range candidates {
+			candidates[i].misses = 0
+		}
+	}
+	e.last = 0
+	return false
+}
+
+// choose returns a bound that moves a variable towards its preferred value.
+func (e *Engine) choose(c *candidate) Fact {
+	x := c.x
+	if x == e.last {
+		c.misses = min(c.misses+1, patience)
+	}
+	e.last = x
+	if e.vars[x].preferred >= -e.mins[x.Neg()] {
+		x = x.Neg()
+	}
+	lo, hi, want := e.mins[x], -e.mins[x.Neg()], e.vars[x].preferred
+	switch {
+	case want > lo:
+		return Fact{x, want}
+	case c.misses < patience:
+		return Fact{x.Neg(), -lo}
+	}
+	return Fact{x.Neg(), -(lo + (hi-lo)/2)}
+}
+
+// assume decides f, which neither holds nor fails.
+func (e *Engine) assume(f Fact) {
+	f = e.strongest(f)
+	first := e.firstOpen(f.Var)
+	if t := e.thresholdFor(f, first); t != nil {
+		e.host.Decide(t.lit)
+		return
+	}
+	l := e.host.DecideTransient()
+	e.noteTransient(l)
+	e.raise(f, l, first, cause{by: nobody}, nil) // at a fixpoint the thresholds within the bounds are open, so it cannot fail
+}
