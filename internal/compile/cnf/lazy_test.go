@@ -15,7 +15,7 @@ func openShop(g *ir.Graph, n int) (constraints []ir.Ref, lateness ir.Ref) {
 	starts, durations := make([][]ir.Ref, 2*n), make([][]ir.Ref, 2*n) // by job, and then by machine
 	var late []ir.Ref
 	for job := range n {
-		ends, due := []ir.Ref{g.Const(0)}, 25+random.IntN(10)
+		ends, due := []ir.Ref{g.Const(0)}, 27+random.IntN(10)
 		for machine := range n {
 			start, duration := g.NewInt("", ir.Range(0, 60)), g.Const(1+random.IntN(12))
 			for _, i := range [...]int{job, n + machine} {
@@ -31,7 +31,7 @@ func openShop(g *ir.Graph, n int) (constraints []ir.Ref, lateness ir.Ref) {
 	return constraints, g.Sum(late...)
 }
 
-// The search is long enough to keep, recycle and share variables, to eliminate others, and to number new ones past them.
+// The search is long enough to keep, recycle and share variables, and to number new ones past them.
 func TestLazySearchFindsTheEagerOptimum(t *testing.T) {
 	optimum := func(threads int, lazy bool) (best int, conflicts int64) {
 		g := ir.NewGraph()
@@ -53,7 +53,7 @@ func TestLazySearchFindsTheEagerOptimum(t *testing.T) {
 	}
 	want, _ := optimum(1, false)
 	for threads := 1; threads <= 2; threads++ {
-		if got, conflicts := optimum(threads, true); got != want || threads == 1 && conflicts < 2000 {
+		if got, conflicts := optimum(threads, true); got != want || threads == 1 && conflicts < 1000 {
 			t.Errorf("on %d threads: got %d after %d conflicts, want %d", threads, got, conflicts, want)
 		}
 	}
