@@ -23,10 +23,10 @@ var staticProblems = []struct {
 }{
 	{"maximize", []string{"knapsack"}},
 	{"minimize", []string{"tour"}},
-	{"minimize", []string{"bins"}},
-	{"minimize", []string{"vehicles"}},
-	{"minimize", []string{"shop-minutes"}},
-	{"minimize", []string{"shop-seconds"}},
+	{"minimize", []string{"bins", "bins-global"}},
+	{"minimize", []string{"vehicles", "vehicles-routes"}},
+	{"minimize", []string{"shop-minutes", "shop-minutes-optional"}},
+	{"minimize", []string{"shop-seconds", "shop-seconds-optional"}},
 }
 
 // cpSatSettings are ways to run CP-SAT on one thread: with its full LP, by its library's defaults, and as MiniZinc's free search.

@@ -31,9 +31,13 @@ var Families = []Family{
 	{"knapsack", 50, family(drawKnapsack, knapsack.state)},
 	{"tour", 30, family(drawTour, tour.state)},
 	{"bins", 40, family(drawPacking, packing.byBooleans)},
+	{"bins-global", 40, family(drawPacking, packing.byGlobal)},
 	{"vehicles", 15, family(drawRouting, routing.byCircuit)},
+	{"vehicles-routes", 15, family(drawRouting, routing.byRoutes)},
 	{"shop-minutes", 60, family(drawShopInMinutes, shop.byZeroDurations)},
+	{"shop-minutes-optional", 60, family(drawShopInMinutes, shop.byOptionalTasks)},
 	{"shop-seconds", 60, family(drawShopInSeconds, shop.byZeroDurations)},
+	{"shop-seconds-optional", 60, family(drawShopInSeconds, shop.byOptionalTasks)},
 }
 
 func family[P interface{ miniZinc() string }](draw func(int, *rand.Rand) P, state func(P) *model.Model) func(int, *rand.Rand) Instance {

@@ -3,6 +3,7 @@ package statictest
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/decant/decant/model"
 )
@@ -42,6 +43,14 @@ func (p packing) byBooleans() *model.Model {
 		m.Add(model.Sum(places...).Eq(model.Const(1)))
 	}
 	m.Minimize(model.Sum(used...))
+	return m
+}
+
+func (p packing) byGlobal() *model.Model {
+	m := model.New()
+	bin := m.Ints("bin", len(p.sizes), 0, p.bins-1)
+	m.Add(model.BinPacking(bin, p.sizes, slices.Repeat(model.Consts(binCapacity), p.bins)))
+	m.Minimize(model.Max(bin...).Add(model.Const(1)))
 	return m
 }
 

@@ -56,6 +56,24 @@ func (r routing) byCircuit() *model.Model {
 	return m
 }
 
+func (r routing) byRoutes() *model.Model {
+	m, n := model.New(), len(r.demands)
+	arcs := make([][]model.Bool, n)
+	var legs []model.Int
+	for i := range arcs {
+		arcs[i] = make([]model.Bool, n)
+		for j := range n {
+			if i != j {
+				arcs[i][j] = m.Bool(fmt.Sprintf("%d to %d", i, j))
+				legs = append(legs, arcs[i][j].Int().Mul(model.Const(r.distance[i][j])))
+			}
+		}
+	}
+	m.Add(model.Routes(arcs, r.demands, r.capacity), model.Count(arcs[0]...).Le(model.Const(vehicles)))
+	m.Minimize(model.Sum(legs...))
+	return m
+}
+
 func (r routing) miniZinc() string {
 	r = r.withDepotCopies()
 	return fmt.Sprintf(`include "circuit.mzn";

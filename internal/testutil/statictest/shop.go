@@ -50,19 +50,19 @@ func (s shop) horizon() (total int) {
 	return total
 }
 
-// state makes all of the model but the rule that a machine does one thing at a time.
-// It tells offer of each way to do an operation.
-func (s shop) state(offer func(machine int, start model.Int, duration int, chosen model.Bool)) *model.Model {
+// state has optional make, for each machine that can do an operation, a task that runs only if that one is chosen.
+func (s shop) state(optional func(m *model.Model, start model.Int, duration int, chosen model.Bool) model.Task) *model.Model {
 	m := model.New()
 	starts, ends := m.Ints("start", len(s.durations), 0, s.horizon()), make([]model.Int, len(s.durations))
+	var tasks [machines][]model.Task
 	for o, row := range s.durations {
 		var choices []model.Bool
 		ends[o] = starts[o]
 		for machine, duration := range row {
 			if duration > 0 {
 				chosen := m.Bool(fmt.Sprintf("operation %d on %d", o, machine))
-				choices, ends[o] = append(choices, chosen), ends[o].Add(chosen.Int().Mul(model.Const(duration)))
-				offer(machine, starts[o], duration, chosen)
+				task := optional(m, starts[o], duration, chosen)
+				choices, tasks[machine], ends[o] = append(choices, chosen), append(tasks[machine], task), ends[o].Add(task.Duration)
 			}
 		}
 		m.Add(model.Count(choices...).Eq(model.Const(1)))
@@ -70,19 +70,25 @@ func (s shop) state(offer func(machine int, start model.Int, duration int, chose
 			m.Add(ends[o-1].Le(starts[o]))
 		}
 	}
+	for _, onMachine := range tasks {
+		m.Add(model.NoOverlap(onMachine...))
+	}
 	m.Minimize(model.Max(ends...))
 	return m
 }
 
-func (s shop) byZeroDurations() *model.Model {
-	var tasks [machines][]model.Task
-	m := s.state(func(machine int, start model.Int, duration int, chosen model.Bool) {
-		tasks[machine] = append(tasks[machine], model.Task{Start: start, Duration: model.If(chosen, model.Const(duration), model.Const(0))})
+func (s shop) byOptionalTasks() *model.Model {
+	return s.state(func(_ *model.Model, start model.Int, duration int, chosen model.Bool) model.Task {
+		return model.Task{Start: start, Duration: model.Const(duration)}.OnlyIf(chosen)
 	})
-	for _, onMachine := range tasks {
-		m.Add(model.NoOverlap(onMachine...))
-	}
-	return m
+}
+
+func (s shop) byZeroDurations() *model.Model {
+	return s.state(func(m *model.Model, start model.Int, duration int, chosen model.Bool) model.Task {
+		lasts := m.IntOf("", 0, duration)
+		m.Add(chosen.Iff(lasts.Gt(model.Const(0))))
+		return model.Task{Start: start, Duration: lasts}
+	})
 }
 
 // miniZinc has demands of 0 or 1, of which CP-SAT makes optional intervals.
