@@ -16,9 +16,9 @@ func TestTwinsHaveTheSameOptimum(t *testing.T) {
 	miniZinc := tooltest.Require(t, "minizinc")
 	optima := map[string]string{} // by twin, which the families of a problem share
 	for _, f := range Families {
-		instance := f.Draw(5, 1)
+		instance := f.Draw(min(7, f.Size/3), 1) // a shop of 7 has two jobs
 		if optima[instance.MiniZinc] == "" {
-			gecode := exec.CommandContext(t.Context(), miniZinc, "--solver", "gecode", "-G", "std", "--output-mode", "dzn", "--output-objective", "-")
+			gecode := exec.CommandContext(t.Context(), miniZinc, "--solver", "gecode", "--output-mode", "dzn", "--output-objective", "-")
 			gecode.Stdin = strings.NewReader(instance.MiniZinc)
 			out, err := gecode.CombinedOutput()
 			if err != nil {
