@@ -92,6 +92,9 @@ func (s *sample) arguments(d definition) [][]operand {
 	case "decant_table":
 		rows := proptest.IntN(s.t, 12)
 		args[1], args[2] = fixed(rows), s.operands('k', rows*n)
+	case "decant_bin_packing", "decant_bin_loads":
+		args[2] = mapped(args[2], func(size operand) operand { return operand{-1, max(size.k, -size.k)} })
+		args[3] = s.operands('i', proptest.IntN(s.t, 4))
 	case "decant_regular":
 		args[1], args[2], args[3], args[4] = fixed(s.set(-2, 3)...), nil, fixed(proptest.Between(s.t, 1, 3)), fixed(s.set(1, 3)...)
 		for range 3 * len(args[1]) {

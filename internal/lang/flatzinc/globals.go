@@ -24,6 +24,26 @@ func globals() map[string]*builtin {
 			signature: "IIIi", check: sameLength(0, 1, 2),
 			relation: func(c call) model.Bool { return model.Cumulative(tasks(c), c.ints(2), c.int(3)) },
 		},
+		"decant_no_overlap_opt": {
+			signature: "IIB", check: sameLength(0, 1, 2),
+			relation: func(c call) model.Bool { return model.NoOverlap(optionalTasks(c)...) },
+		},
+		"decant_cumulative_opt": {
+			signature: "IIBIi", check: sameLength(0, 1, 2, 3),
+			relation: func(c call) model.Bool { return model.Cumulative(optionalTasks(c), c.ints(3), c.int(4)) },
+		},
+		"decant_no_overlap_2d":        {signature: "IIII", check: sameLength(0, 1, 2, 3), relation: noOverlap2D},
+		"decant_bin_packing":          packing(model.BinPacking, false),
+		"decant_bin_loads":            packing(model.BinLoads, true),
+		"decant_all_different_except": {signature: "Is", relation: allDifferentExcept},
+		"decant_count_distinct": {
+			signature: "iI", function: func(c call) model.Int { return model.CountDistinct(c.ints(1)...) },
+			bound: func(b *bounder, args []value) { b.within(args[0].terms, 0, len(args[1].terms)) },
+		},
+		"decant_subcircuit": {
+			signature: "Ik", bound: boundIndexes,
+			relation: func(c call) model.Bool { return model.Subcircuit(c.indexes(0, c.constant(1))...) },
+		},
 		"decant_circuit": {
 			signature: "Ik", bound: boundIndexes,
 			relation: func(c call) model.Bool { return model.Circuit(c.indexes(0, c.constant(1))...) },
@@ -97,6 +117,60 @@ func tasks(c call) []model.Task {
 		all[i] = model.Task{Start: start, Duration: durations[i]}
 	}
 	return all
+}
+
+func optionalTasks(c call) []model.Task {
+	all := tasks(c)
+	for i, present := range c.bools(2) {
+		all[i] = all[i].OnlyIf(present)
+	}
+	return all
+}
+
+func noOverlap2D(c call) model.Bool {
+	ys, widths, heights := c.ints(1), c.ints(2), c.ints(3)
+	all := make([]model.Rectangle, len(ys))
+	for i, x := range c.ints(0) {
+		all[i] = model.Rectangle{X: x, Y: ys[i], Width: widths[i], Height: heights[i]}
+	}
+	return model.NoOverlap2D(all...)
+}
+
+// The arguments of a packing are the bin of each item, the value that stands for the first bin,
+// the size of each item, and the capacity or, if exact, the load of each bin.
+func packing(global func(bins []model.Int, sizes []int, limits []model.Int) model.Bool, exact bool) *builtin {
+	return &builtin{
+		signature: "IkKI",
+		check: func(args []value) string {
+			if slices.ContainsFunc(args[2].terms, func(size term) bool { return size.k < 0 }) {
+				return "a size is negative"
+			}
+			return sameLength(0, 2)(args)
+		},
+		relation: func(c call) model.Bool { return global(c.indexes(0, c.constant(1)), c.constants(2), c.ints(3)) },
+		bound: func(b *bounder, args []value) {
+			first, most := args[1].terms[0].k, infinity
+			if exact {
+				most = 0
+				for _, size := range args[2].terms {
+					most = min(most+size.k, infinity)
+				}
+			}
+			b.within(args[0].terms, first, first+len(args[3].terms)-1)
+			b.within(args[3].terms, 0, most)
+		},
+	}
+}
+
+func allDifferentExcept(c call) model.Bool {
+	const mostListed = 1 << 10
+	xs, except := c.ints(0), c.args[1].set
+	if len(except) == 1 && except.Size() > mostListed { // one value stands for the whole range
+		first := model.Const(except.Min())
+		xs = mapped(xs, func(x model.Int) model.Int { return model.If(member(x, except), first, x) })
+		return model.AllDifferentExcept(xs, except.Min())
+	}
+	return model.AllDifferentExcept(xs, slices.Collect(except.Values())...)
 }
 
 // The arguments of an inverse or a circuit come in pairs: indexes, and the value from which they count.

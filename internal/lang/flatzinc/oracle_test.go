@@ -39,6 +39,27 @@ func every(n int, holds func(i int) bool) bool {
 	return true
 }
 
+func products(xs, ys []int) []int {
+	all := slices.Clone(xs)
+	for i, y := range ys {
+		all[i] *= y
+	}
+	return all
+}
+
+// loadsOf takes the arguments of a packing.
+func loadsOf(a [][]int) (loads []int, placed bool) {
+	loads = make([]int, len(a[3]))
+	return loads, every(len(a[0]), func(i int) bool {
+		bin := a[0][i] - a[1][0]
+		if bin < 0 || bin >= len(loads) {
+			return false
+		}
+		loads[bin] += a[2][i]
+		return true
+	})
+}
+
 func binary(name, signature string, holds func(x, y int) bool) definition {
 	return definition{name, signature, func(a [][]int) bool { return holds(a[0][0], a[1][0]) }}
 }
@@ -137,6 +158,33 @@ var definitions = []definition{
 	}},
 	{"decant_no_overlap", "II", func(a [][]int) bool { return loadFits(a[0], a[1], slices.Repeat([]int{1}, len(a[0])), 1) }},
 	{"decant_cumulative", "IIIi", func(a [][]int) bool { return loadFits(a[0], a[1], a[2], a[3][0]) }},
+	{"decant_no_overlap_opt", "IIB", func(a [][]int) bool {
+		return loadFits(a[0], products(a[1], a[2]), slices.Repeat([]int{1}, len(a[0])), 1)
+	}},
+	{"decant_cumulative_opt", "IIBIi", func(a [][]int) bool { return loadFits(a[0], products(a[1], a[2]), a[3], a[4][0]) }},
+	{"decant_no_overlap_2d", "IIII", func(a [][]int) bool {
+		covered := make(map[[2]int]bool)
+		return every(len(a[0]), func(i int) bool {
+			return a[2][i] >= 0 && a[3][i] >= 0 && every(a[2][i]*a[3][i], func(cell int) bool {
+				at := [2]int{a[0][i] + cell%a[2][i], a[1][i] + cell/a[2][i]}
+				free := !covered[at]
+				covered[at] = true
+				return free
+			})
+		})
+	}},
+	{"decant_bin_packing", "IkKI", func(a [][]int) bool {
+		loads, placed := loadsOf(a)
+		return placed && every(len(loads), func(bin int) bool { return loads[bin] <= a[3][bin] })
+	}},
+	{"decant_bin_loads", "IkKI", func(a [][]int) bool { loads, placed := loadsOf(a); return placed && slices.Equal(loads, a[3]) }},
+	{"decant_all_different_except", "Is", func(a [][]int) bool {
+		return every(len(a[0]), func(i int) bool { return count(a[0], a[0][i]) == 1 || count(a[1], a[0][i]) > 0 })
+	}},
+	{"decant_count_distinct", "iI", func(a [][]int) bool { return len(slices.Compact(slices.Sorted(slices.Values(a[1])))) == a[0][0] }},
+	{"decant_subcircuit", "Ik", func(a [][]int) bool { // three vertices are too few for two cycles
+		return len(a[0]) <= 3 && every(len(a[0]), func(i int) bool { return count(a[0], i+a[1][0]) == 1 })
+	}},
 	{"decant_circuit", "Ik", func(a [][]int) bool {
 		at, seen := 0, make(map[int]bool)
 		for range a[0] {

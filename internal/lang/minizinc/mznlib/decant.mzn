@@ -46,9 +46,91 @@ predicate decant_cumulative_reif(
   var bool: b
 );
 
+% A task that is not present has duration 0.
+predicate decant_no_overlap_opt(
+  array [int] of var int: starts,
+  array [int] of var int: durations,
+  array [int] of var bool: present
+);
+predicate decant_no_overlap_opt_reif(
+  array [int] of var int: starts,
+  array [int] of var int: durations,
+  array [int] of var bool: present,
+  var bool: b
+);
+
+predicate decant_cumulative_opt(
+  array [int] of var int: starts,
+  array [int] of var int: durations,
+  array [int] of var bool: present,
+  array [int] of var int: demands,
+  var int: capacity
+);
+predicate decant_cumulative_opt_reif(
+  array [int] of var int: starts,
+  array [int] of var int: durations,
+  array [int] of var bool: present,
+  array [int] of var int: demands,
+  var int: capacity,
+  var bool: b
+);
+
+% No side is negative. A rectangle with a side of 0 overlaps nothing.
+predicate decant_no_overlap_2d(
+  array [int] of var int: xs,
+  array [int] of var int: ys,
+  array [int] of var int: widths,
+  array [int] of var int: heights
+);
+predicate decant_no_overlap_2d_reif(
+  array [int] of var int: xs,
+  array [int] of var int: ys,
+  array [int] of var int: widths,
+  array [int] of var int: heights,
+  var bool: b
+);
+
+% The value first, in bins, stands for the first bin.
+predicate decant_bin_packing(
+  array [int] of var int: bins,
+  int: first,
+  array [int] of int: sizes,
+  array [int] of var int: capacities
+);
+predicate decant_bin_packing_reif(
+  array [int] of var int: bins,
+  int: first,
+  array [int] of int: sizes,
+  array [int] of var int: capacities,
+  var bool: b
+);
+
+predicate decant_bin_loads(
+  array [int] of var int: bins,
+  int: first,
+  array [int] of int: sizes,
+  array [int] of var int: loads
+);
+predicate decant_bin_loads_reif(
+  array [int] of var int: bins,
+  int: first,
+  array [int] of int: sizes,
+  array [int] of var int: loads,
+  var bool: b
+);
+
+predicate decant_all_different_except(array [int] of var int: xs, set of int: except);
+predicate decant_all_different_except_reif(array [int] of var int: xs, set of int: except, var bool: b);
+
+predicate decant_count_distinct(var int: n, array [int] of var int: xs);
+predicate decant_count_distinct_reif(var int: n, array [int] of var int: xs, var bool: b);
+
 % The value first stands for the first element.
 predicate decant_circuit(array [int] of var int: next, int: first);
 predicate decant_circuit_reif(array [int] of var int: next, int: first, var bool: b);
+
+predicate decant_subcircuit(array [int] of var int: next, int: first);
+predicate decant_subcircuit_reif(array [int] of var int: next, int: first, var bool: b);
 
 % The value f_first, in f, stands for the first element of g; and the other way round.
 predicate decant_inverse(array [int] of var int: f, int: f_first, array [int] of var int: g, int: g_first);
@@ -90,9 +172,24 @@ predicate decant_cardinality_between_reif(
 
 function int: decant_first(set of int: indexes) = if card(indexes) = 0 then 1 else min(indexes) endif;
 function array [int] of var int: decant_ints(array [int] of var bool: xs) = [bool2int(x) | x in xs];
+function bool: decant_surely_at_least(var int: x, int: least) = if has_bounds(x) then lb(x) >= least else false endif;
+
+% The start of an absent task does not matter.
+function array [int] of var int: decant_starts(array [int] of var opt int: xs) =
+  [if ub(occurs(x)) > 0 then deopt(x) else 0 endif | x in xs];
+function array [int] of var bool: decant_present(array [int] of var opt int: xs) = [occurs(x) | x in xs];
 
 predicate fzn_all_different_int(array [int] of var int: xs) =
   decant_all_different(xs);
+
+predicate fzn_alldifferent_except(array [int] of var int: xs, set of int: except) =
+  decant_all_different_except(xs, except);
+
+predicate fzn_alldifferent_except_0(array [int] of var int: vs) =
+  decant_all_different_except(vs, {0});
+
+predicate fzn_nvalue(var int: n, array [int] of var int: xs) =
+  decant_count_distinct(n, xs);
 
 predicate fzn_table_int(array [int] of var int: xs, array [int, int] of int: tuples) =
   decant_table(xs, card(index_set_1of2(tuples)), array1d(tuples));
@@ -147,6 +244,77 @@ predicate fzn_cumulative(
   var int: capacity
 ) =
   decant_cumulative(start, duration, resource, capacity);
+
+predicate fzn_disjunctive_opt(array [int] of var opt int: start, array [int] of var int: duration) =
+  decant_no_overlap_opt(decant_starts(start), duration, decant_present(start));
+
+predicate fzn_disjunctive_strict_opt(array [int] of var opt int: start, array [int] of var int: duration) =
+  forall (d in duration) (d >= 0) /\
+  fzn_disjunctive_opt(start, duration) /\
+  forall (i, j in index_set(start) where i != j /\ not decant_surely_at_least(duration[i], 1)) (
+    absent(start[i]) \/ absent(start[j]) \/ duration[i] > 0 \/
+    deopt(start[i]) <= deopt(start[j]) \/ deopt(start[j]) + duration[j] <= deopt(start[i])
+  );
+
+predicate fzn_cumulative_opt(
+  array [int] of var opt int: start,
+  array [int] of var int: duration,
+  array [int] of var int: resource,
+  var int: capacity
+) =
+  decant_cumulative_opt(decant_starts(start), duration, decant_present(start), resource, capacity);
+
+% The standard library lets a side be negative, and if strict keeps a side of 0 out of other rectangles.
+% Each pair with a rectangle that may have such a side gets a disjunction of its own.
+predicate decant_diffn(
+  array [int] of var int: x,
+  array [int] of var int: y,
+  array [int] of var int: dx,
+  array [int] of var int: dy,
+  bool: strict
+) =
+  let {
+    set of int: all = index_set(x);
+    set of int: sound = {i | i in all where decant_surely_at_least(dx[i], 0) /\ decant_surely_at_least(dy[i], 0)};
+    set of int: plain = {i | i in sound where not strict \/ lb(dx[i]) > 0 /\ lb(dy[i]) > 0};
+  } in
+    decant_no_overlap_2d([x[i] | i in sound], [y[i] | i in sound], [dx[i] | i in sound], [dy[i] | i in sound]) /\
+    forall (i in all diff plain, j in all where j in plain \/ j < i) (
+      not strict /\ (dx[i] = 0 \/ dx[j] = 0 \/ dy[i] = 0 \/ dy[j] = 0) \/
+      x[i] + dx[i] <= x[j] \/ x[j] + dx[j] <= x[i] \/ y[i] + dy[i] <= y[j] \/ y[j] + dy[j] <= y[i]
+    );
+
+predicate fzn_diffn(
+  array [int] of var int: x,
+  array [int] of var int: y,
+  array [int] of var int: dx,
+  array [int] of var int: dy
+) =
+  decant_diffn(x, y, dx, dy, true);
+
+predicate fzn_diffn_nonstrict(
+  array [int] of var int: x,
+  array [int] of var int: y,
+  array [int] of var int: dx,
+  array [int] of var int: dy
+) =
+  decant_diffn(x, y, dx, dy, false);
+
+predicate fzn_bin_packing(int: capacity, array [int] of var int: bin, array [int] of int: weight) =
+  if length(bin) = 0 then
+    true
+  else
+    decant_bin_packing(bin, lb_array(bin), weight, [capacity | b in lb_array(bin)..ub_array(bin)])
+  endif;
+
+predicate fzn_bin_packing_capa(array [int] of int: capacity, array [int] of var int: bin, array [int] of int: weight) =
+  decant_bin_packing(bin, decant_first(index_set(capacity)), weight, capacity);
+
+predicate fzn_bin_packing_load(array [int] of var int: load, array [int] of var int: bin, array [int] of int: weight) =
+  decant_bin_loads(bin, decant_first(index_set(load)), weight, load);
+
+predicate fzn_subcircuit(array [int] of var int: xs) =
+  decant_subcircuit(xs, decant_first(index_set(xs)));
 
 % As in the standard library, no node follows itself, even the only one.
 predicate fzn_circuit(array [int] of var int: xs) =
