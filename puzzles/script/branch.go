@@ -53,9 +53,7 @@ func isMutable(v value) bool {
 
 // created must be given each list, dict and set that is new.
 func (r *run) created(v value) value {
-	if !isRange(v) {
-		r.work(itemBytes * starlark.Len(v))
-	}
+	r.work(sizeOf(v))
 	if dict, ok := v.(*starlark.Dict); ok {
 		for key := range dict.Entries() {
 			r.admitKey(dict, key)

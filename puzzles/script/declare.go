@@ -21,6 +21,7 @@ type declarations struct {
 	isState   map[model.Int]bool
 	params    []string
 	hasGoal   bool
+	chained   int // calls of goal and forbid, each of which nests the last
 	showPlace string
 }
 
@@ -173,14 +174,21 @@ func (r *run) declareBoolean(c call) value {
 func (r *run) demand(v value, what string) model.Bool {
 	t := r.condition(v, what)
 	if t == never {
-		r.print("warning: " + what + " is False whatever the variables are")
+		r.warn(what + " is False whatever the variables are")
 	}
 	return t.yes
+}
+
+func (r *run) chain(c call) {
+	if r.chained++; r.chained > maxTermDepth {
+		r.fail("%s is called more than %d times; join the conditions with all or any", c.name, maxTermDepth)
+	}
 }
 
 func (r *run) declareGoal(c call) value {
 	var condition value
 	r.unpack(c, "condition", &condition)
+	r.chain(c)
 	r.system(c).Goal(r.demand(condition, "the goal"))
 	r.hasGoal = true
 	return starlark.None
@@ -189,6 +197,7 @@ func (r *run) declareGoal(c call) value {
 func (r *run) declareForbid(c call) value {
 	var condition value
 	r.unpack(c, "condition", &condition)
+	r.chain(c)
 	r.system(c).Forbid(r.condition(condition, "what is forbidden").yes)
 	return starlark.None
 }

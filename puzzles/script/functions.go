@@ -12,7 +12,7 @@ import (
 
 // functions returns the builtins that work on terms and plain values alike.
 func (r *run) functions() builtins {
-	return builtins{
+	functions := builtins{
 		"sum": r.sum, "count": r.count, "min": r.extremum, "max": r.extremum, "abs": r.abs, "pow": r.pow, "int": r.int,
 		"all":     func(c call) value { return r.fromTruth(conjoin(r.truths(c)...)) },
 		"any":     func(c call) value { return r.fromTruth(disjoin(r.truths(c)...)) },
@@ -26,6 +26,26 @@ func (r *run) functions() builtins {
 			return dict
 		},
 	}
+	for _, name := range []string{"sum", "count", "min", "max", "all", "any", "element"} {
+		functions[name] = r.overChoice(functions[name])
+	}
+	return functions
+}
+
+// overChoice lets f take a list that a term has chosen, even from lists of different lengths.
+func (r *run) overChoice(f func(call) value) func(call) value {
+	return func(c call) value {
+		if len(c.args) == 0 {
+			return f(c)
+		}
+		t, ok := asChoice(c.args[0])
+		if !ok || len(c.args) > 1 && (c.name == "min" || c.name == "max") || len(c.kwargs) > 0 {
+			return f(c)
+		}
+		return r.distribute(t, func(option value) value {
+			return r.overChoice(f)(call{c.name, append(starlark.Tuple{option}, c.args[1:]...), nil})
+		})
+	}
 }
 
 func (r *run) original(c call) value {
@@ -33,7 +53,7 @@ func (r *run) original(c call) value {
 }
 
 func (r *run) only(c call) (v value) {
-	if len(c.args) > 1 && (c.name == "all" || c.name == "any") {
+	if len(c.args) > 1 && slices.Contains([]string{"all", "any", "count_distinct"}, c.name) {
 		r.fail("%s takes one list; write %[1]s([a, b])", c.name)
 	}
 	r.check(starlark.UnpackPositionalArgs(c.name, c.args, c.kwargs, 1, &v))

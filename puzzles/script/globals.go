@@ -1,10 +1,6 @@
 package script
 
-import (
-	"slices"
-
-	"github.com/decant/decant/model"
-)
+import "github.com/decant/decant/model"
 
 // operands reads the arguments of a global constraint, and keeps every integer in them.
 type operands struct {
@@ -54,14 +50,59 @@ func (o *operands) match(m int, first string, n int, second string) {
 	}
 }
 
-func (o *operands) tasks(startList, durationList value) []model.Task {
+// conditions reads a list of Booleans.
+func (o *operands) conditions(v value, name string) []model.Bool {
+	what := "the " + name + " of " + o.name
+	return mapOptions(o.run, o.items(v, what), model.False(), func(item value) model.Bool { return o.condition(item, "each of "+what).yes })
+}
+
+// tasks reads tasks, which are all present if present is nil.
+func (o *operands) tasks(startList, durationList, present value) []model.Task {
 	starts, durations := o.list(startList, "starts"), o.list(durationList, "durations")
 	o.match(len(starts), "starts", len(durations), "durations")
 	tasks := make([]model.Task, len(starts))
 	for i := range tasks {
 		tasks[i] = model.Task{Start: starts[i], Duration: durations[i]}
 	}
+	if present != nil {
+		conditions := o.conditions(present, "present")
+		o.match(len(starts), "starts", len(conditions), "conditions in present")
+		for i, p := range conditions {
+			tasks[i] = tasks[i].OnlyIf(p)
+		}
+	}
 	return tasks
+}
+
+func noOverlap2D(o *operands, args []value) model.Bool {
+	xs, ys, widths, heights := o.list(args[0], "xs"), o.list(args[1], "ys"), o.list(args[2], "widths"), o.list(args[3], "heights")
+	o.match(len(xs), "xs", len(ys), "ys")
+	o.match(len(xs), "xs", len(widths), "widths")
+	o.match(len(xs), "xs", len(heights), "heights")
+	rectangles := make([]model.Rectangle, len(xs))
+	for i := range rectangles {
+		rectangles[i] = model.Rectangle{X: xs[i], Y: ys[i], Width: widths[i], Height: heights[i]}
+	}
+	return model.NoOverlap2D(rectangles...)
+}
+
+func packing(pack func([]model.Int, []int, []model.Int) model.Bool, limits string) func(*operands, []value) model.Bool {
+	return func(o *operands, args []value) model.Bool {
+		bins, sizes := o.list(args[0], "bins"), o.constants(args[1], "sizes")
+		o.match(len(bins), "bins", len(sizes), "sizes")
+		return pack(bins, sizes, o.list(args[2], limits))
+	}
+}
+
+func routes(o *operands, args []value) model.Bool {
+	arcs := mapOptions(o.run, o.items(args[0], "the arcs of routes"), nil, func(row value) []model.Bool { return o.conditions(row, "arcs in a row") })
+	if (args[1] == nil) != (args[2] == nil) {
+		o.fail("routes needs both demands and a capacity, or neither")
+	}
+	if args[1] == nil {
+		return model.Routes(arcs, nil, 0)
+	}
+	return model.Routes(arcs, o.constants(args[1], "demands"), o.plainInt(args[2], "the capacity of routes"))
 }
 
 // global makes a builtin of a constraint. The arguments of build are those named, and nil for an optional one left out.
@@ -78,7 +119,7 @@ func (r *run) global(build func(o *operands, args []value) model.Bool, names ...
 		r.unpack(c, pairs...)
 		o := &operands{run: r, name: c.name}
 		p := build(o, args)
-		return r.fromTruth(about(p, slices.Compact(o.all)...))
+		return r.fromTruth(about(p, o.all...))
 	}
 }
 
@@ -87,6 +128,19 @@ func (r *run) globals() builtins {
 		"all_different": r.global(func(o *operands, args []value) model.Bool {
 			return model.AllDifferent(o.list(args[0], "items")...)
 		}, "items"),
+		"all_different_except": r.global(func(o *operands, args []value) model.Bool {
+			return model.AllDifferentExcept(o.list(args[0], "items"), o.constants(args[1], "values")...)
+		}, "items", "values"),
+		"count_distinct": func(c call) value {
+			return r.fromNumber(model.CountDistinct(r.numbers(r.only(c), "the items of count_distinct")...))
+		},
+		"no_overlap_2d": r.global(noOverlap2D, "xs", "ys", "widths", "heights"),
+		"bin_packing":   r.global(packing(model.BinPacking, "capacities"), "bins", "sizes", "capacities"),
+		"bin_loads":     r.global(packing(model.BinLoads, "loads"), "bins", "sizes", "loads"),
+		"routes":        r.global(routes, "arcs", "demands??", "capacity??"),
+		"subcircuit": r.global(func(o *operands, args []value) model.Bool {
+			return model.Subcircuit(o.list(args[0], "successors")...)
+		}, "next"),
 		"table": r.global(func(o *operands, args []value) model.Bool {
 			xs := o.list(args[0], "items")
 			return model.Table(xs, o.rows(args[1], "rows", len(xs)))
@@ -100,13 +154,13 @@ func (r *run) globals() builtins {
 			return model.Regular(xs, automaton)
 		}, "items", "start", "accept", "transitions"),
 		"no_overlap": r.global(func(o *operands, args []value) model.Bool {
-			return model.NoOverlap(o.tasks(args[0], args[1])...)
-		}, "starts", "durations"),
+			return model.NoOverlap(o.tasks(args[0], args[1], args[2])...)
+		}, "starts", "durations", "present??"),
 		"cumulative": r.global(func(o *operands, args []value) model.Bool {
-			tasks, demands := o.tasks(args[0], args[1]), o.list(args[2], "demands")
+			tasks, demands := o.tasks(args[0], args[1], args[4]), o.list(args[2], "demands")
 			o.match(len(tasks), "starts", len(demands), "demands")
 			return model.Cumulative(tasks, demands, o.one(args[3], "capacity"))
-		}, "starts", "durations", "demands", "capacity"),
+		}, "starts", "durations", "demands", "capacity", "present??"),
 		"circuit": r.global(func(o *operands, args []value) model.Bool {
 			return model.Circuit(o.list(args[0], "successors")...)
 		}, "next"),

@@ -7,6 +7,15 @@ import (
 	"go.starlark.net/starlark"
 )
 
+// subscript is index, for one that the script wrote.
+func (r *run) subscript(container, key value) value {
+	item := r.index(container, key)
+	if isNothing(item) && !isNothing(container) && !isNothing(key) {
+		r.warn("the index is out of range whatever the variables are")
+	}
+	return item
+}
+
 // index returns container[key].
 func (r *run) index(container, key value) value {
 	if t, ok := asChoice(container); ok {

@@ -79,26 +79,27 @@ func shaped(v, like value) value {
 	return starlark.NewList(items)
 }
 
-// alike reports whether v has the type of like, and if the items of like have one type, whether its items have that too.
-func alike(v, like value) bool {
-	if like == starlark.None {
-		return true
-	}
-	if v.Type() != like.Type() || !isSequence(v) || starlark.Len(like) == 0 {
-		return v.Type() == like.Type()
-	}
-	first := like.(starlark.Indexable).Index(0)
-	for example := range starlark.Elements(like.(starlark.Iterable)) {
-		if example.Type() != first.Type() {
+// alike reports whether v has the type of one of examples, and likewise its items and theirs. None allows any type.
+func alike(v value, examples ...value) bool {
+	var inner []value
+	found := len(examples) == 0
+	for _, example := range examples {
+		if example == starlark.None {
 			return true
 		}
-	}
-	for item := range starlark.Elements(v.(starlark.Iterable)) {
-		if item.Type() != first.Type() {
-			return false
+		if example.Type() == v.Type() {
+			found = true
+			if isSequence(v) {
+				inner = slices.AppendSeq(inner, starlark.Elements(example.(starlark.Iterable)))
+			}
 		}
 	}
-	return true
+	if found && isSequence(v) {
+		for item := range starlark.Elements(v.(starlark.Iterable)) {
+			found = found && alike(item, inner...)
+		}
+	}
+	return found
 }
 
 var constants = map[string]value{

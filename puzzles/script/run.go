@@ -1,13 +1,17 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/decant/decant/internal/spell"
 	"github.com/decant/decant/model"
 )
 
@@ -19,6 +23,7 @@ type run struct {
 	options Options
 	script  *Script
 	declarations
+	warned map[string]bool
 
 	thread *starlark.Thread
 	meter
@@ -28,7 +33,7 @@ type run struct {
 }
 
 func newRun(name string, options Options) *run {
-	r := &run{name: name, options: options, declarations: newDeclarations()}
+	r := &run{name: name, options: options, declarations: newDeclarations(), warned: map[string]bool{}}
 	r.script = &Script{run: r}
 	return r
 }
@@ -77,6 +82,14 @@ func (r *run) print(text string) {
 	}
 }
 
+// warn prints a warning, but only once for each place.
+func (r *run) warn(text string) {
+	if place := r.here(); !r.warned[place] {
+		r.warned[place] = true
+		r.print("warning: " + text)
+	}
+}
+
 // A call holds what a builtin was given.
 type call struct {
 	name   string
@@ -85,6 +98,15 @@ type call struct {
 }
 
 func (r *run) unpack(c call, pairs ...any) {
+	for _, pair := range c.kwargs {
+		var known []string
+		for i := 0; i < len(pairs); i += 2 {
+			known = append(known, strings.TrimRight(pairs[i].(string), "?"))
+		}
+		if name, _ := starlark.AsString(pair[0]); !slices.Contains(known, name) {
+			r.fail("%s has no argument %s%s", c.name, brief(pair[0]), cmp.Or(spell.Suggest(name, known), "; it has "+strings.Join(known, ", ")))
+		}
+	}
 	r.check(starlark.UnpackArgs(c.name, c.args, c.kwargs, pairs...))
 }
 
@@ -94,8 +116,8 @@ func (r *run) builtin(name string, f func(call) value) *starlark.Builtin {
 	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (value, error) {
 		outer := r.depth
 		r.depth = 0
-		for i, arg := range args { // the interpreter gives a builtin its own copy
-			args[i] = r.settle(arg)
+		if r.state != nil {
+			r.settleArgs(name, args)
 		}
 		result := f(call{name, args, kwargs})
 		r.depth = outer
@@ -128,7 +150,7 @@ func (r *run) hooks() builtins {
 		hookIf:     func(c call) value { return r.decide(c.args[0], termInIf) },
 		hookWhile:  func(c call) value { return r.decide(c.args[0], termInWhile) },
 		hookFilter: func(c call) value { return r.decide(c.args[0], termInFilter) },
-		hookIndex:  func(c call) value { return r.index(c.args[0], c.args[1]) },
+		hookIndex:  func(c call) value { return r.subscript(c.args[0], c.args[1]) },
 		hookSlice:  func(c call) value { return r.slice(c.args[0]) },
 		hookBound:  func(c call) value { return r.plain(c.args[0], "a slice") },
 		hookTarget: func(c call) value { return &target{run: r, container: c.args[0]} },

@@ -44,6 +44,15 @@ func (r *run) draw(state model.Solution) (string, error) {
 	return strings.Join(lines, "\n"), nil
 }
 
+// settleArgs settles the arguments of a builtin in place, but not a term that is looked up among terms.
+func (r *run) settleArgs(name string, args starlark.Tuple) {
+	for i, arg := range args {
+		if dict, ok := args[0].(*starlark.Dict); !ok || name != hookIndex || firstTermKey(dict) == nil {
+			args[i] = r.settle(arg)
+		}
+	}
+}
+
 // settle returns the value of a term in show, which is None where it has none. It returns anything else as it is.
 func (r *run) settle(v value) value {
 	t, ok := v.(*term)

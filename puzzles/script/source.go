@@ -43,7 +43,15 @@ func compile(name string, source []byte, predeclared starlark.StringDict) (*star
 	if err := rewrite(file); err != nil {
 		return nil, err
 	}
-	program, err := starlark.FileProgram(file, predeclared.Has)
+	// Only the first unknown name is reported. Looking for the nearest to each would take quadratic time.
+	unknown := false
+	program, err := starlark.FileProgram(file, func(name string) bool {
+		if unknown || predeclared.Has(name) {
+			return true
+		}
+		unknown = !starlark.Universe.Has(name)
+		return false
+	})
 	if faults, ok := errors.AsType[resolve.ErrorList](err); ok {
 		return nil, nameAdvice(faults[0], predeclared)
 	}
@@ -72,7 +80,7 @@ var habits = []habit{
 	newHabit(`got '?\*\*`, ``, "there is no **; write pow(x, 2)"),
 	newHabit(`got (is|illegal token)`, `\bis\b`, "there is no is; write == or !="),
 	newHabit(`does not associate`, ``, "comparisons cannot be chained; write a < b and b < c"),
-	newHabit(`got for, want '}'`, ``, "there are no set comprehensions; write set([x for x in items])"),
+	newHabit(`got for`, `\{[^:(]*\bfor\b`, "there are no set comprehensions; write set([x for x in items])"),
 	newHabit(`got for`, ``, "there are no generator expressions; put square brackets around it, as in all([x > 0 for x in items])"),
 	newHabit(`got (','|'}'), want ':'`, `\{`, "braces make a dict, as in {x: 1}; for several values write a list, [a, b]"),
 	newHabit(``, `^\s*print\s+[^\s(=]`, "print is a function; write print(x)"),
