@@ -54,11 +54,8 @@ func (e *Encoder) copyFacts(constraints []ir.Ref) []ir.Ref {
 	}
 	for i, r := range kept {
 		kept[i] = e.copyOf(r)
-		if e.g.Op(kept[i]).IsGlobal() {
-			kept[i] = e.lower(kept[i])
-		}
 	}
-	return e.conjuncts(e.g, kept)
+	return kept
 }
 
 // conjuncts returns refs with conjunctions replaced by their operands, at any depth.

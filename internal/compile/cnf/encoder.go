@@ -11,6 +11,7 @@ package cnf
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/decant/decant/internal/cp"
@@ -117,14 +118,23 @@ func (e *Encoder) Size() (variables, clauses int64) { return e.variables, e.clau
 // The graph may be nil while all Booleans have been constants.
 func (e *Encoder) Assert(ctx context.Context, g *ir.Graph, constraints []ir.Ref) error {
 	return e.run(ctx, g, func() {
-		facts := e.copyFacts(constraints)
-		e.analyseUsage(facts)
+		facts, splits := e.replaceGlobals(e.copyFacts(constraints))
+		roots := slices.Clip(facts)
+		for _, s := range splits {
+			roots = append(roots, s.operands...)
+		}
+		e.analyseUsage(roots)
 		for _, fact := range facts {
 			e.identify(fact)
 		}
 		for _, fact := range facts {
 			e.assert(fact)
 			e.drain()
+		}
+		for _, s := range splits {
+			s.post()
+			e.drain()
+			e.check(0)
 		}
 	})
 }
