@@ -99,3 +99,51 @@ func TestSignalEndsTheSearchForDuplicates(t *testing.T) {
 		t.Errorf("%v: %s%s", err, rest, stderr)
 	}
 }
+
+const smallScript = "on = flag('on', False)\naction('press', set = {on: True})\ngoal(on)\n"
+
+func TestBudgetsEndAScript(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir, "small.star", smallScript)
+	writeFile(t, dir, "loop.star", "while True:\n  pass\n")
+	writeFile(t, dir, "hoard.star", "all = []\nwhile True:\n  all.append([0] * 100000)\n")
+	writeFile(t, dir, "show.star", smallScript+"def draw(value):\n  while True:\n    pass\nshow(draw)\n")
+	const loop, hoard = "the timeout was reached; the script was stopped at loop.star:", "passed the memory budget of 8 MiB"
+	for args, want := range map[string]string{
+		"solve loop.star --timeout 20ms --json":           `{"status":"unknown"`,
+		"audit small.star loop.star --timeout 20ms":       loop,
+		"compare loop.star --timeout 20ms":                loop,
+		"solve hoard.star --max-memory 8MiB":              hoard,
+		"compare small.star hoard.star --max-memory 8MiB": hoard,
+		"hint show.star --engine bfs --timeout 100ms":     "the timeout was reached",
+	} {
+		t.Run(args, func(t *testing.T) {
+			t.Parallel()
+			command := decant(t, dir, args)
+			if out, err := command.CombinedOutput(); command.ProcessState.ExitCode() != 3 || !strings.Contains(string(out), want) {
+				t.Errorf("%v: %s", err, out)
+			}
+		})
+	}
+}
+
+func TestSignalEndsAScript(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir, "loop.star", "print('running')\nwhile True:\n  pass\n")
+	command := decant(t, dir, "solve loop.star")
+	stderr, err := command.StderrPipe()
+	if err != nil || command.Start() != nil {
+		t.Fatal("cannot start")
+	}
+	lines := bufio.NewReader(stderr)
+	if _, err := lines.ReadString('\n'); err != nil {
+		t.Fatal(err)
+	}
+	if err := command.Process.Signal(syscall.SIGINT); err != nil {
+		t.Fatal(err)
+	}
+	rest, _ := io.ReadAll(lines)
+	if err := command.Wait(); command.ProcessState.ExitCode() != 3 || !strings.Contains(string(rest), "gave up: interrupted") {
+		t.Errorf("%v: %s", err, rest)
+	}
+}

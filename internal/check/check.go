@@ -19,7 +19,8 @@ import (
 
 var (
 	errNoCertificate = errors.New("the file is not a decant certificate")
-	errOtherPuzzle   = errors.New("the certificate is for another puzzle, or for other rules")
+	// ErrOtherPuzzle rejects a certificate whose content is not the subject's.
+	ErrOtherPuzzle = errors.New("the certificate is for another puzzle, or for other rules")
 )
 
 // A Report says what was checked.
@@ -119,7 +120,7 @@ func (v *verifier) verify(ctx context.Context) error {
 		return v.version2(ctx)
 	}
 	if v.Puzzle != v.subject.Kind() || v.Content != v.subject.Content() {
-		return errOtherPuzzle
+		return ErrOtherPuzzle
 	}
 	v.trust(trustedRules[v.Puzzle])
 	if v.HasPlan() {

@@ -44,7 +44,7 @@ func (c Claim) Limits() lemma.Limits {
 func (v *verifier) version2(ctx context.Context) error {
 	system, isSystem := v.subject.(*rules.System)
 	if !isSystem || v.Puzzle != system.Kind() || v.Content != Content2(system) {
-		return errOtherPuzzle
+		return ErrOtherPuzzle
 	}
 	if !v.Evidence.InVersion2() || v.Status == Solved || v.Status == NoneExactly {
 		return fmt.Errorf("evidence of the kind %.40q cannot show this claim for this puzzle", v.Evidence)

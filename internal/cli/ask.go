@@ -43,7 +43,7 @@ func (a *app) ask(f *askFlags, args []string, what string, q plan.Question) (res
 	if err != nil {
 		return result, err
 	}
-	what = cmp.Or(what, ifGiven("--certificate", f.certificate), ifGiven("--plan-file", f.planFile), ifGiven("--objective", string(f.run.aim)))
+	what = cmp.Or(what, f.aboutPlans())
 	err = a.within(&f.run.budgetFlags, func(ctx context.Context) error {
 		level, err := a.loadLevel(ctx, &f.input, args)
 		if err == nil && what != "" {
@@ -61,6 +61,11 @@ func (a *app) ask(f *askFlags, args []string, what string, q plan.Question) (res
 		return err
 	})
 	return result, err
+}
+
+// aboutPlans returns a flag that was given and is about plans, or "".
+func (f *askFlags) aboutPlans() string {
+	return cmp.Or(ifGiven("--certificate", f.certificate), ifGiven("--plan-file", f.planFile), ifGiven("--objective", string(f.run.aim)))
 }
 
 var errNoSteps = errors.New("say how many moves with --steps")
@@ -81,7 +86,7 @@ func ifGiven(name, value string) string {
 }
 
 func (a *app) report(ctx context.Context, f *askFlags, level game.Level, q plan.Question) (game.Result, error) {
-	options, err := f.run.options(a)
+	options, err := f.run.optionsFor(a, level.Puzzle)
 	if err != nil {
 		return game.Result{}, err
 	}
@@ -96,22 +101,35 @@ func (a *app) report(ctx context.Context, f *askFlags, level game.Level, q plan.
 	if result.Status == plan.Unsolvable && (!a.json || f.html != "" || f.svg != "") {
 		result.Remedy = a.remedy(ctx, level.Puzzle, result, options)
 	}
+	var undrawn error // the first, which is told last
+	drawn := func(err error) error {
+		if !game.IsUndrawn(err) {
+			return err
+		}
+		undrawn = cmp.Or(undrawn, err)
+		return nil
+	}
 	save := func(path string, draw func(io.Writer, game.Level, game.Result) error) error {
 		if path == "" {
 			return nil
 		}
-		return atomicfile.Write(path, func(w io.Writer) error { return draw(w, level, result) })
+		err := atomicfile.Write(path, func(w io.Writer) error { return draw(w, level, result) })
+		if game.IsUndrawn(err) {
+			a.note("%s was not written, as its picture could not be drawn", path)
+		}
+		return drawn(err)
 	}
 	late = cmp.Or(a.unwritten(errors.Join(a.savePlan(ctx, f.planFile, level.Puzzle, result), save(f.html, render.HTML), save(f.svg, render.SVG))), late)
 	if a.json {
-		return result, cmp.Or(a.printJSON(result), late)
+		return result, cmp.Or(a.printJSON(result), a.unwritten(undrawn), late)
 	}
 	terminal := render.NewTerminal(a.stdout)
 	terminal.AllMoves = f.allMoves
-	if err := terminal.Board(a.stdout, level, result.Rules); err != nil {
+	if err := drawn(terminal.Board(a.stdout, level, result.Rules)); err != nil {
 		return result, err
 	}
-	return result, cmp.Or(terminal.Result(a.stdout, result), late)
+	err = drawn(terminal.Result(a.stdout, result))
+	return result, cmp.Or(err, a.unwritten(undrawn), late)
 }
 
 // savePlan writes the plan file that was asked for, even if a budget has run out since the plan was found.

@@ -73,12 +73,14 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "A constraint solver and planner, backed by SAT and SMT",
 		Long: `decant finds shortest plans for water sort, ball sort and jug puzzles, and cheapest plans for PDDL tasks.
 It proves that no plan exists, and works out how much rain a map traps.
+A puzzle of your own is a script, FILE.star, with actions and a goal, or with variables and requirements.
 
 Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 gave up, 4 a backend failed.`,
 		Example: `  decant solve level.txt
   decant hint level.txt
   decant solve --jugs 3,5 --target 4
   decant solve domain.pddl problem.pddl
+  decant solve hanoi.star --set discs=4
   decant check level.txt --steps 15`,
 		Version:       version.String(),
 		SilenceErrors: true,

@@ -39,7 +39,7 @@ func (l *lineup) levels(ctx context.Context) iter.Seq[game.Level] {
 
 // lineUp finds every level that the arguments name. Faulty levels are kept, unless there are no others.
 func (a *app) lineUp(ctx context.Context, f *compareFlags, args []string, l *lineup) error {
-	claims, err := f.input.claims(&a.files, args)
+	claims, err := f.input.claims(a, args)
 	if err != nil {
 		return err
 	}

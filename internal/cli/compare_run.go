@@ -119,7 +119,7 @@ func (c *comparison) runLevel(ctx context.Context, level game.Level) (runs []com
 		add(compare.Run{Name: name, Result: game.Fault(game.Invalid(err))})
 		return runs
 	}
-	for _, contender := range c.contenders {
+	for _, contender := range contendersFor(level.Puzzle, c.contenders) {
 		if ctx.Err() == nil {
 			add(c.runOne(ctx, level, contender))
 		}
@@ -133,6 +133,17 @@ func (c *comparison) runLevel(ctx context.Context, level game.Level) (runs []com
 		}
 	}
 	return runs
+}
+
+// contendersFor leaves out the searches where sat would only answer again in their place.
+func contendersFor(p game.Puzzle, all []contender) []contender {
+	if game.Searches(p) {
+		return all
+	}
+	if solvers := slices.DeleteFunc(slices.Clone(all), func(c contender) bool { return isSearch(c.options.Engine) }); len(solvers) > 0 {
+		return solvers
+	}
+	return all[:1]
 }
 
 func (c *comparison) runOne(ctx context.Context, level game.Level, who contender) compare.Run {

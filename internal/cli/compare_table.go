@@ -81,7 +81,7 @@ func (t *compareTable) row(r compare.Run) {
 	switch {
 	case r.Length() != nil:
 		length = strconv.Itoa(len(r.Moves))
-	case r.Solution != nil:
+	case r.Solution != nil && r.Solution.Brief != "":
 		notes = append(notes, r.Solution.Brief)
 	case r.LowerBound > 0 && r.Bound() != nil:
 		length = fmt.Sprint(">", r.LowerBound-1)
@@ -89,7 +89,7 @@ func (t *compareTable) row(r compare.Run) {
 	switch {
 	case r.Backend == "presolve":
 		notes = append(notes, "by presolve")
-	case r.Contender == "auto" && r.Status != plan.Unknown:
+	case (r.Contender == "auto" || r.Static && !strings.HasPrefix(r.Contender, string(r.Engine))) && r.Status != plan.Unknown:
 		notes = append(notes, "by "+string(r.Engine))
 	}
 	if r.GaveUp() {
@@ -120,7 +120,7 @@ func formatCost(r compare.Run) string {
 // summarise ends the table with each contender's totals, if it ran more than once, and with any disagreements.
 func (t *compareTable) summarise(runs []compare.Run, contenders []contender) error {
 	t.println("")
-	if len(runs) > len(contenders) {
+	if ranTwice(runs) {
 		t.widths = []int{t.widths[1], 12, 10, 11}
 		t.line("engine", "finished", "total time", "most memory")
 		for _, c := range contenders {
@@ -147,6 +147,14 @@ func (t *compareTable) summarise(runs []compare.Run, contenders []contender) err
 	return t.err
 }
 
+func ranTwice(runs []compare.Run) bool {
+	ran := map[string]bool{}
+	for _, run := range runs {
+		ran[run.Contender] = true
+	}
+	return len(runs) > len(ran) || len(runs) > 1 && ran[""] // a faulty level has no contender
+}
+
 func (t *compareTable) total(contender string, runs []compare.Run) {
 	var started, finished int
 	var seconds float64
@@ -162,7 +170,9 @@ func (t *compareTable) total(contender string, runs []compare.Run) {
 			memory = run.Memory
 		}
 	}
-	t.line(contender, fmt.Sprintf("%d of %d", finished, started), formatSeconds(seconds), formatMemory(memory))
+	if started > 0 {
+		t.line(contender, fmt.Sprintf("%d of %d", finished, started), formatSeconds(seconds), formatMemory(memory))
+	}
 }
 
 func formatSeconds(seconds float64) string {

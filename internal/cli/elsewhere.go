@@ -15,6 +15,7 @@ type language struct {
 
 var (
 	pddlFiles     = language{"PDDL", "decant solve DOMAIN.pddl PROBLEM.pddl", []string{".pddl"}}
+	scriptFiles   = language{"a script", "decant solve FILE", []string{".star"}}
 	dimacsFiles   = language{"a DIMACS formula", "decant sat FILE", []string{".cnf", ".dimacs"}}
 	flatZincFiles = language{"FlatZinc", "decant minizinc solve FILE", []string{".fzn"}}
 	miniZincFiles = language{"MiniZinc", "decant minizinc install, and then: minizinc --solver decant FILE", []string{".mzn", ".dzn"}}

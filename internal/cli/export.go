@@ -31,7 +31,7 @@ func (a *app) exportCommand() *cobra.Command {
 of at most K moves, or with --exact of exactly K.
 
 Rain water takes no --steps. Its solutions are the ways that water can stand on the map,
-and in smt2 the symbol objective is the amount.`,
+and in smt2 the symbol objective is the amount. Nor does a script with no actions take --steps.`,
 		Example: `  decant export level.txt --steps 15 --format dimacs | cadical
   decant export --jugs 3,5 --target 4 --steps 6 --format smt2 | z3 -in
   decant export domain.pddl problem.pddl --steps 10 > task.cnf`,

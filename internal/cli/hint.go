@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,14 +88,14 @@ func (a *app) hint(ctx context.Context, run *runFlags, name string, p game.Playe
 		a.note("the advice is incomplete: %s", h.Unfinished)
 	}
 	if a.json {
-		err = a.printJSON(h)
-	} else if err = render.NewTerminal(a.stdout).Board(a.stdout, game.Level{Puzzle: h.Position, Name: name}, h.Position); err == nil {
-		_, err = fmt.Fprintln(a.stdout, strings.Join(advice(h, played), "\n"))
+		return cmp.Or[error](a.printJSON(h), exitOf(h.Status))
 	}
-	if err != nil {
-		return err
+	undrawn := render.NewTerminal(a.stdout).Board(a.stdout, game.Level{Puzzle: h.Position, Name: name}, h.Position)
+	if undrawn != nil && !game.IsUndrawn(undrawn) {
+		return undrawn
 	}
-	return exitOf(h.Status)
+	_, err = fmt.Fprintln(a.stdout, strings.Join(advice(h, played), "\n"))
+	return cmp.Or[error](err, a.unwritten(undrawn), exitOf(h.Status))
 }
 
 // toGo says what is left of a plan, and whether another could be better by the measure that was asked about.

@@ -76,9 +76,9 @@ type claim struct {
 }
 
 // claims shares the arguments out among the kinds. There is at least one claim.
-func (f *inputFlags) claims(files *infile.Files, args []string) (claims []claim, err error) {
+func (f *inputFlags) claims(a *app, args []string) (claims []claim, err error) {
 	kinds := slices.DeleteFunc(slices.Clone(f.kinds), func(k game.Kind) bool { return f.named != "" && !slices.Contains(k.Names(), f.named) })
-	in := game.Input{Args: args, Named: f.named, Files: files}
+	in := game.Input{Args: args, Named: f.named, Files: &a.files, Print: a.printer()}
 	if i := slices.IndexFunc(kinds, func(k game.Kind) bool { return isInline(k) && f.given(k) != "" }); i >= 0 {
 		if f.level != "" {
 			return nil, fmt.Errorf("--level does not go with %s", f.given(kinds[i]))
@@ -98,7 +98,7 @@ func (f *inputFlags) claims(files *infile.Files, args []string) (claims []claim,
 		c.Args, in.Args = in.Args[:n], in.Args[n:]
 		claims = append(claims, c)
 	}
-	ways := "a file, - for standard input"
+	ways := "a file such as a level or a script, - for standard input"
 	for _, kind := range f.kinds {
 		if inline, ok := kind.(game.Inline); ok {
 			ways += ", or " + inline.Usage()
@@ -115,7 +115,7 @@ func (f *inputFlags) claims(files *infile.Files, args []string) (claims []claim,
 
 // openPack reads the text of the one puzzle or pack that the arguments and flags name.
 func (a *app) openPack(ctx context.Context, f *inputFlags, args []string) (game.Pack, error) {
-	claims, err := f.claims(&a.files, args)
+	claims, err := f.claims(a, args)
 	if err != nil {
 		return nil, err
 	}

@@ -53,7 +53,7 @@ Exit codes: 0 on every answer, "unsatisfiable" and "unknown" included; 2 bad inp
 		Example: `  fzn-decant model.fzn -a
   decant minizinc solve model.fzn -t 10000 --backend cadical`,
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := refuse(args, pddlFiles, dimacsFiles); err != nil {
+			if err := refuse(args, pddlFiles, scriptFiles, dimacsFiles); err != nil {
 				return err
 			}
 			if len(args) != 1 {

@@ -35,11 +35,25 @@ func (a *app) printJSON(value any) error {
 	return err
 }
 
-// note writes a message to standard error. It may hold users' text.
-func (a *app) note(format string, args ...any) {
-	lines := strings.Split(strings.TrimSpace(fmt.Sprintf(format, args...)), "\n")
+// printer returns the way to show what a script prints: on standard error, in place of any status line.
+func (a *app) printer() func(text string) {
+	erase := ""
+	if render.NewTerminal(a.stderr).Interactive() {
+		erase = "\r\x1b[K"
+	}
+	return func(text string) { fmt.Fprintln(a.stderr, erase+strings.Join(cleanLines(text), "\n")) }
+}
+
+func cleanLines(text string) []string {
+	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		lines[i] = render.Clean(strings.ReplaceAll(line, "\t", "  "))
 	}
+	return lines
+}
+
+// note writes a message to standard error. It may hold users' text.
+func (a *app) note(format string, args ...any) {
+	lines := cleanLines(strings.TrimSpace(fmt.Sprintf(format, args...)))
 	fmt.Fprintln(a.stderr, "decant:", strings.Join(lines, "\n  "))
 }

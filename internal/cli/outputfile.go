@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/decant/decant/internal/sys/atomicfile"
+	"github.com/decant/decant/internal/work/budget"
 )
 
 // An outputFile is a file that a flag asks for. Its path is empty if the flag was not given.
@@ -48,10 +49,14 @@ func (a *app) declareOutputs(outputs ...outputFile) error {
 	return nil
 }
 
-// unwritten reports a file that could not be written once the work was done. The answer is still printed.
+// unwritten reports a file that could not be written, or a picture that could not be drawn, once the work was done. The answer is still printed.
 func (a *app) unwritten(err error) error {
 	if err == nil {
 		return nil
+	}
+	if reason, spent := budget.Spent(err); spent {
+		a.note("gave up: %s", reason)
+		return exitGaveUp
 	}
 	a.note("%v", err)
 	return exitBadInput

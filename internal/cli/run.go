@@ -50,11 +50,22 @@ func (f *runFlags) options(a *app) (game.Options, error) {
 	if f.backend == "" {
 		return o, nil
 	}
-	if f.engine != plan.Auto && f.engine != plan.SAT {
+	if isSearch(f.engine) {
 		return o, fmt.Errorf("--engine %s is a search and uses no backend; drop it or --backend", f.engine)
 	}
 	backend, err := a.parseBackend(f.backend)
 	o.Engine, o.Backend = plan.SAT, backend
+	return o, err
+}
+
+func isSearch(e plan.Engine) bool { return e != plan.Auto && e != plan.SAT }
+
+// optionsFor is options for the one puzzle of a command, which is asked for all that it can say.
+func (f *runFlags) optionsFor(a *app, p game.Puzzle) (game.Options, error) {
+	o, err := f.options(a)
+	if o.Explain = true; err == nil && isSearch(o.Engine) && !game.Searches(p) {
+		a.note("%s has no states to search, so the engine sat answers in place of %s", p.Describe().Kind, o.Engine)
+	}
 	return o, err
 }
 

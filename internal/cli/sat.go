@@ -34,7 +34,7 @@ Bad input is 2, and a failed backend 4.`,
   decant sat formula.cnf --mus
   zstdcat formula.cnf.zst | decant sat - --backend builtin,cadical`,
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := refuse(args, pddlFiles, flatZincFiles, miniZincFiles); err != nil {
+			if err := refuse(args, pddlFiles, scriptFiles, flatZincFiles, miniZincFiles); err != nil {
 				return err
 			}
 			if err := f.check(args); err != nil {

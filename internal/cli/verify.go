@@ -48,6 +48,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		Long: `Check that a plan is legal and reaches the goal, or that a certificate holds for this puzzle.
 
 A plan is a result from --json, or text such as "1->5, 3->5", or for PDDL "(pick a) (stack a b)".
+For a script it is a move a line, and a certificate needs the --set values that it was made with.
 A certificate comes from --certificate on solve, check or prove.
 It exits with 0 if the file is accepted, and with 1 if it is rejected.`,
 		Example: `  decant verify level.txt --plan moves.txt
@@ -157,6 +158,9 @@ func (a *app) verifyCertificate(ctx context.Context, p game.Planner, f *verifyFl
 	v := verification{Claim: report.String(), Trusts: []string{}}
 	if err != nil {
 		v.Reason = err.Error()
+		if advice := p.Describe().Mismatch; advice != "" && errors.Is(err, check.ErrOtherPuzzle) {
+			v.Reason += "; " + advice
+		}
 		return v, own, nil
 	}
 	v.Valid, v.Proves, v.Evidence, v.Trusts = true, string(report.Status), string(report.Evidence), slices.Concat(report.Trusts, p.Describe().Trusts)

@@ -7,6 +7,7 @@
 //	ability          what it gives                         without it
 //	Searcher         a hand-written search                 the system's own actions are searched
 //	Optimiser        an algorithm for a static puzzle      the model is solved
+//	Declared         every solution, bounds and conflicts  one best solution
 //	Player           plain rules, to check each plan       plans are replayed on the system
 //	Referee          the same, if they need a budget       the same
 //	PlanReader       its own plan files                    a JSON result, or a move a line
@@ -50,6 +51,7 @@ type Input struct {
 	Args  []string // paths; "-" is standard input
 	Named string   // the value of --puzzle, which is one of the kind's names, or ""
 	Files *infile.Files
+	Print func(text string) // shows what a script prints; it may be nil
 }
 
 // A Flag is a command-line flag of a kind.

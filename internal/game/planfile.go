@@ -9,8 +9,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -81,7 +84,7 @@ func WritePlan(ctx context.Context, w io.Writer, p Puzzle, moves []Move) error {
 	return out.Flush()
 }
 
-// ReadPlan reads a JSON result, or text with a move a line.
+// ReadPlan reads a JSON result, or text with a move a line, which may be numbered as it was printed.
 func (s *stated) ReadPlan(ctx context.Context, files *infile.Files, path string) ([]Move, error) {
 	byJSON := sync.OnceValues(s.movesByJSON)
 	return Notation{
@@ -95,22 +98,71 @@ func (s *stated) ReadPlan(ctx context.Context, files *infile.Files, path string)
 		},
 		Inline: func(path string) bool {
 			moves, _ := s.readLines("", path)
-			return len(moves) > 0
+			return len(moves) > 0 || s.namesake(path) >= 0
 		},
 	}.Read(ctx, files, path)
 }
 
+// numbered matches a line of a printed plan, up to the gap that follows its move.
+var numbered = regexp.MustCompile(`^ *\d+\. +(.*?)(?:   |\s*$)`)
+
 func (s *stated) readLines(name, text string) ([]Move, error) {
-	moves := []Move{}
-	for i, line := range strings.Split(text, "\n") {
-		line = strings.TrimSpace(line)
-		if action, known := s.actions()[line]; known {
-			moves = append(moves, s.system.Moves[action])
-		} else if line != "" && line[0] != '#' {
-			return nil, fmt.Errorf("%s: line %d: %.40q is no move of this puzzle; write a move a line", name, i+1, line)
+	moves, number, margin := []Move{}, 0, ""
+	for line := range strings.Lines(text) {
+		number++
+		written := strings.TrimSpace(line)
+		read, unknown := s.movesIn(written)
+		switch printed := numbered.FindStringSubmatch(line); {
+		case read != nil || written == "" || written[0] == '#':
+		case margin != "" && strings.HasPrefix(line, margin): // a row of the picture beside a move
+		case printed != nil:
+			margin = strings.Repeat(" ", utf8.RuneCountInString(printed[0]))
+			if read, unknown = s.movesIn(printed[1]); read != nil {
+				break
+			}
+			fallthrough
+		default:
+			return nil, fmt.Errorf("%s: line %d: %.40q is no move of this puzzle%s", name, number, unknown, s.likeMove(unknown))
 		}
+		moves = append(moves, read...)
 	}
 	return moves, nil
+}
+
+// movesIn reads a move or, failing that, several between commas. If it cannot, it returns the part that is no move.
+func (s *stated) movesIn(line string) (moves []Move, unknown string) {
+	if action, known := s.actions()[line]; known {
+		return []Move{s.system.Moves[action]}, ""
+	}
+	for part := range strings.SplitSeq(strings.TrimSuffix(line, ","), ",") {
+		action, known := s.actions()[strings.TrimSpace(part)]
+		if !known {
+			part = strings.Join(strings.Fields(part), " ")
+			if action, known = s.actions()[part]; !known {
+				return nil, part
+			}
+		}
+		moves = append(moves, s.system.Moves[action])
+	}
+	return moves, ""
+}
+
+// likeMove returns advice on what is no move.
+func (s *stated) likeMove(unknown string) string {
+	if len(s.system.Moves) == 0 {
+		return ", which has none"
+	}
+	example := s.system.Moves[max(s.namesake(unknown), 0)]
+	return fmt.Sprintf("; write a move a line, such as %.60q", example)
+}
+
+// namesake returns the first action whose move begins with the same word as a text, or -1.
+func (s *stated) namesake(text string) int {
+	word := func(text string) string {
+		return text[:strings.IndexAny(text+" ", " ,(\n")]
+	}
+	wanted := word(strings.TrimSpace(text))
+	return slices.IndexFunc(s.system.Moves, func(m Move) bool { return wanted != "" && word(m.String()) == wanted })
 }
 
 func (s *stated) movesByJSON() (map[string]Move, error) {

@@ -2,6 +2,7 @@ package game
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -24,6 +25,8 @@ type Description struct {
 	Variant   string   // those rules in a few words
 	Costs     bool     // moves have costs of their own; otherwise each costs 1
 	Trusts    []string // what made its system of its files, which a certificate about that system rests on
+	Pictured  bool     // its positions draw themselves, and a step is shown as the picture after it
+	Mismatch  string   // what to check if a certificate is for another puzzle
 	MoveWidth int      // the least columns for a move in a list
 	Keys      any      // a struct of what each JSON result says of the puzzle, or nil
 }
@@ -56,12 +59,29 @@ type Static interface {
 // A Solution answers a [Static].
 type Solution struct {
 	Objective *int   // nil if any solution will do
+	Bound     *int   // of a [Declared] puzzle that was optimised: no solution has a better objective
 	Key       string // the objective's name in JSON and CSV, such as "water"
 	Brief     string // for a table, such as "holds 4"
 	// Best and Some word it if it is known to be optimal, and if not: "the map holds at least 4 units of water".
 	Best, Some string
-	Values     any // a struct of its other JSON keys, which may be a render.Drawer too
+	Values     any // a struct of its other JSON keys, which may be a render.Drawer too, or have Show as a [Position] may
 }
+
+// A Declared puzzle has variables and requirements that its user chose, so answers may speak of them.
+type Declared interface {
+	Static
+	// Variables returns what tells one solution of its model from another.
+	Variables() []model.Int
+}
+
+// An Undrawn is the error of a user's own way to draw. The answer stands.
+type Undrawn struct{ Err error }
+
+func (e Undrawn) Error() string { return e.Err.Error() }
+func (e Undrawn) Unwrap() error { return e.Err }
+
+// IsUndrawn reports whether err is an [Undrawn].
+func IsUndrawn(err error) bool { return errors.As(err, new(Undrawn)) }
 
 // A Searcher has a search written by hand. That shares no code with its system, so each checks the other.
 type Searcher interface {

@@ -18,6 +18,7 @@ type Result struct {
 	Err      error     // why there is no answer, unless a budget ran out: bad input, or a failure
 	Static   bool      // the puzzle has no plans, so neither lengths nor their bound apply
 	Solution *Solution // if Static and Found
+	Conflict []string  // the named requirements that leave a [Declared] puzzle no solution; nil if they are not known
 	Rules    Player    // on which to show the plan; nil if the puzzle was never stated
 	Keys     any       // as in a [Description]
 	Seconds  float64
@@ -123,8 +124,9 @@ func (r Result) Measure() Aim {
 // MarshalJSON writes r as --json prints it: the verdict first, and what can be long last.
 func (r Result) MarshalJSON() ([]byte, error) {
 	var objective, values any
+	var bound *int
 	if s := r.Solution; s != nil {
-		if values = s.Values; s.Objective != nil {
+		if values, bound = s.Values, s.Bound; s.Objective != nil {
 			objective = map[string]int{s.Key: *s.Objective}
 		}
 	}
@@ -140,6 +142,8 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		Length     *int   `json:"length,omitempty"`
 		LowerBound *int   `json:"lower_bound,omitempty"`
 	}{r.Verdict(), r.Reason, r.Measure(), r.PlanCost(), r.LeastCost(), r.Length(), r.Bound()}, objective, r.Keys, struct {
+		Bound       *int        `json:"bound,omitempty"`
+		Conflict    []string    `json:"conflict,omitzero"`
 		Engine      plan.Engine `json:"engine,omitempty"`
 		Backend     string      `json:"backend,omitempty"`
 		Seconds     float64     `json:"seconds"`
@@ -151,7 +155,7 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		Certificate string      `json:"certificate,omitempty"`
 		Evidence    string      `json:"evidence,omitempty"`
 		Moves       []Move      `json:"moves,omitzero"`
-	}{r.Engine, r.Backend, r.Seconds, r.Stats.States, r.Stats.Variables, r.Stats.Clauses, r.Stats.Conflicts, r.Stats.CutShort, r.Certificate, r.Evidence, r.Moves}, values)
+	}{bound, r.Conflict, r.Engine, r.Backend, r.Seconds, r.Stats.States, r.Stats.Variables, r.Stats.Clauses, r.Stats.Conflicts, r.Stats.CutShort, r.Certificate, r.Evidence, r.Moves}, values)
 }
 
 // JoinJSON writes one object with the keys of several, in their order. Any of them may be nil.

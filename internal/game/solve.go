@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/decant/decant/internal/compile/session"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/plan"
 	"github.com/decant/decant/internal/plan/portfolio"
-	"github.com/decant/decant/internal/unwrap"
 	"github.com/decant/decant/internal/work"
 	"github.com/decant/decant/internal/work/budget"
-	"github.com/decant/decant/solve"
 )
 
 // Options say how to answer. The default engine is auto.
@@ -27,6 +24,8 @@ type Options struct {
 	Aim Aim
 	// Certifying keeps in the result what a certificate can be made of, which may be large.
 	Certifying bool
+	// Explain wants the requirements that conflict, if a [Declared] puzzle has no solution.
+	Explain bool
 }
 
 const (
@@ -71,9 +70,12 @@ func Solve(ctx context.Context, p Puzzle, q plan.Question, o Options) Result {
 	if r.Err == nil {
 		r.Keys = d.Keys
 	}
-	r.Seconds = float64(time.Since(began).Microseconds()) / 1e6 // one rounding, so that it prints in six decimals
+	r.Seconds = SecondsSince(began)
 	return r
 }
+
+// SecondsSince rounds once, so that the time prints in six decimals.
+func SecondsSince(began time.Time) float64 { return float64(time.Since(began).Microseconds()) / 1e6 }
 
 func findPlan(ctx context.Context, p Planner, q plan.Question, o Options) (r Result, err error) {
 	r.Rules, _ = p.(Player)
@@ -156,37 +158,4 @@ func replayContext(ctx context.Context, found bool) (context.Context, context.Ca
 	}
 	unhook := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
 	return late, func() { unhook(); stopTimer(); cancel() }
-}
-
-// findSolution needs no portfolio for auto: a puzzle's own algorithm is taken to beat stating its model,
-// unless the backend was asked to do the work.
-func findSolution(ctx context.Context, p Static, o Options) (r Result, err error) {
-	r.Static, r.Engine = true, plan.SAT
-	if own, ok := p.(Optimiser); ok && o.Engine != plan.SAT && (o.Engine != plan.Auto || !o.NoPresolve) {
-		if r.Engine = o.Engine; o.Engine == plan.Auto {
-			r.Engine = plan.AStar
-		}
-		if r.Solution, r.Stats.States, err = own.Optimise(ctx, o.Config.MaxMemory); err == nil {
-			r.Status = plan.Optimal
-		}
-		return r, err
-	}
-	m, tell, err := p.Model(work.Foreign(ctx, statingTime), o.Config.MaxMemory)
-	if err != nil {
-		return r, Invalid(err)
-	}
-	options := []solve.Option{solve.WithBackend(o.Backend), solve.WithMaxMemory(o.Config.MaxMemory), solve.WithThreads(o.Config.Threads)}
-	if o.NoPresolve {
-		options = append(options, solve.WithoutPresolve())
-	}
-	ask := solve.Optimize
-	if inner, _ := unwrap.Model(m); inner != nil && inner.Sense == ir.Satisfy {
-		ask = solve.Satisfy
-	}
-	best, err := ask(ctx, m, options...)
-	r.Status, r.Reason, r.Backend, r.Stats = plan.Status(best.Status), best.Reason, best.Backend, session.Stats(best.Stats)
-	if best.Found() {
-		r.Solution = tell(best.Solution, best.Objective)
-	}
-	return r, err
 }

@@ -20,7 +20,7 @@ import (
 type System struct {
 	*ir.System
 	Moves []Move // by action
-	// Show, if set, draws a state as text. Otherwise the variables are listed.
+	// Show, if set, draws a state as text. Otherwise, or if it fails, the variables are listed.
 	Show func(state model.Solution) (string, error)
 	// Impossible, if set, is why no state that can be reached meets the goal, in the puzzle's own words.
 	// It decides nothing: it takes the place of an engine's reason.
@@ -152,11 +152,15 @@ func (v *valuation) Unmet() string {
 }
 
 func (v *valuation) Change() Change {
+	const most = 16
 	var changes []string
 	for i, value := range v.now {
 		if value != v.before[i] {
 			changes = append(changes, fmt.Sprintf("%s: %s -> %s", v.system.Graph.Name(i), v.word(i, v.before[i]), v.word(i, value)))
 		}
+	}
+	if more := len(changes) - most; more > 0 {
+		changes = append(changes[:most], fmt.Sprintf("and %d more", more))
 	}
 	return Change{Text: strings.Join(changes, ", "), Advice: v.last.String(), Cost: v.system.Actions[v.actions()[v.last.String()]].Cost}
 }
@@ -169,13 +173,15 @@ func (v *valuation) word(variable, value int) string {
 }
 
 // Show draws the position as text.
-func (v *valuation) Show() (string, error) {
+func (v *valuation) Show() (picture string, err error) {
 	if v.system.Show != nil {
-		return v.system.Show(unwrap.Solution(v.system.Graph, v.now))
+		if picture, err = v.system.Show(unwrap.Solution(v.system.Graph, v.now)); err == nil {
+			return picture, nil
+		}
 	}
 	lines := make([]string, len(v.now))
 	for i, value := range v.now {
 		lines[i] = v.system.Graph.Name(i) + " = " + v.word(i, value)
 	}
-	return strings.Join(lines, "\n"), nil
+	return strings.Join(lines, "\n"), err
 }

@@ -91,7 +91,12 @@ func Disagreement(runs []Run, expect *game.Expectation) string {
 		if s := run.Solution; s != nil {
 			said.Value, said.Key = s.Objective, s.Key
 		}
-		claims = append(claims, claimOf(run.Contender, said, *cmp.Or(run.Bound(), new(math.MinInt))))
+		c := claimOf(run.Contender, said, *cmp.Or(run.Bound(), new(math.MinInt)))
+		if s := run.Solution; s != nil && s.Bound != nil && run.Status == plan.Solved {
+			c.least, c.most = min(*s.Objective, *s.Bound), max(*s.Objective, *s.Bound)
+			c.what = fmt.Sprintf("%s from %d to %d", s.Key, c.least, c.most)
+		}
+		claims = append(claims, c)
 	}
 	if expect != nil {
 		claims = append(claims, claimOf("the file", *expect, math.MinInt))

@@ -13,17 +13,19 @@ func WriteCSV(w io.Writer, runs []Run) error {
 	rows := [][]string{{
 		"name", "contender", "status", "length", "lower_bound", "water", "engine", "backend", "seconds", "memory_bytes",
 		"states", "variables", "clauses", "conflicts", "reason", "disagreement", "measure", "cost", "cost_bound", "rules",
+		"objective", "bound",
 	}}
 	for _, r := range runs {
-		var objective *int // in its column, if the header has one of that name
-		if r.Solution != nil && r.Solution.Key == rows[0][5] {
-			objective = r.Solution.Objective
+		objective, bound := map[string]*int{}, (*int)(nil) // the objective goes in the column of its name
+		if s := r.Solution; s != nil {
+			objective[s.Key], bound = s.Objective, s.Bound
 		}
 		rows = append(rows, []string{
-			textCell(r.Name), textCell(r.Contender), r.Verdict(), optional(r.Length()), optional(r.Bound()), optional(objective),
+			textCell(r.Name), textCell(r.Contender), r.Verdict(), optional(r.Length()), optional(r.Bound()), optional(objective["water"]),
 			string(r.Engine), textCell(r.Backend), strconv.FormatFloat(r.Seconds, 'f', 6, 64), optional(r.Memory),
 			count(r.Stats.States), count(r.Stats.Variables), count(r.Stats.Clauses), count(r.Stats.Conflicts), textCell(r.Reason), textCell(r.Disagreement),
 			string(r.Measure()), optional(r.PlanCost()), optional(r.LeastCost()), textCell(r.Variant),
+			optional(objective["objective"]), optional(bound),
 		})
 	}
 	return csv.NewWriter(w).WriteAll(rows)

@@ -10,6 +10,7 @@ import (
 	"github.com/decant/decant/internal/game/kinds/levelfile"
 	"github.com/decant/decant/internal/game/kinds/pddl"
 	"github.com/decant/decant/internal/game/kinds/rainwater"
+	"github.com/decant/decant/internal/game/kinds/script"
 	"github.com/decant/decant/internal/game/kinds/watersort"
 	"github.com/decant/decant/internal/sys/infile"
 )
@@ -19,6 +20,7 @@ func All() []game.Kind {
 	return []game.Kind{
 		new(jugs.Flags),
 		pddl.Kind{},
+		new(script.Kind),
 		// These three share a file format, which claims any file.
 		&levelfile.Kind{Sort: watersort.New, Jugs: jugs.New, Rain: rainwater.New},
 	}

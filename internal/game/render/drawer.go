@@ -1,10 +1,7 @@
 package render
 
 import (
-	"cmp"
-	_ "embed"
 	"html/template"
-	"strings"
 
 	"github.com/decant/decant/internal/game"
 )
@@ -36,67 +33,12 @@ func drawerOf(p game.Puzzle, r game.Result) Drawer {
 		if d, ok := r.Solution.Values.(Drawer); ok {
 			return d
 		}
+		if s, ok := r.Solution.Values.(shower); ok {
+			return text{solution: s}
+		}
 	}
 	if d, ok := p.(Drawer); ok {
 		return d
 	}
-	return text{r.Rules}
-}
-
-//go:embed text.js
-var textJS string
-
-// text draws the positions that can be shown as text. Its rules are nil if the puzzle was never stated.
-type text struct{ rules game.Player }
-
-func (t text) start() ([]string, error) {
-	if t.rules == nil {
-		return nil, nil
-	}
-	return linesOf(t.rules.Start())
-}
-
-func linesOf(position game.Position) ([]string, error) {
-	const mostLines = 60
-	shower, ok := position.(interface{ Show() (string, error) })
-	if !ok {
-		return nil, nil
-	}
-	shown, err := shower.Show()
-	lines := strings.Split(strings.TrimRight(shown, "\n"), "\n")
-	if more := len(lines) - mostLines; more > 0 {
-		lines = append(lines[:mostLines], "... "+Count(more, "more line")+" ...")
-	}
-	for i, line := range lines {
-		lines[i] = Clean(line)
-	}
-	return append(lines, ""), err
-}
-
-func (t text) Draw(s *Screen) error {
-	lines, err := t.start()
-	for _, line := range lines {
-		s.Line(line)
-	}
-	return err
-}
-
-func (t text) Paint(pic *Picture) error {
-	lines, err := t.start()
-	for _, line := range lines {
-		pic.Text(Margin, pic.Y+10, BrightInk, `font-family="monospace" xml:space="preserve"`, line)
-		pic.Y += LineHeight
-	}
-	return err
-}
-
-func (t text) Page(moves []game.Move) (Board, error) {
-	lines, err := t.start()
-	frames, labels, changes := []string{strings.Join(lines, "\n")}, []string{}, []string{}
-	illegal := eachStep(t.rules, moves, func(int) bool { return true }, func(s step) {
-		lines, failed := linesOf(s.after)
-		frames, labels, err = append(frames, strings.Join(lines, "\n")), append(labels, s.label), cmp.Or(err, failed)
-		changes = append(changes, s.Text)
-	})
-	return Board{Script: textJS, Data: []any{map[string][]string{"frames": frames, "moves": labels, "changes": changes}}}, cmp.Or(err, illegal)
+	return text{rules: r.Rules}
 }

@@ -41,7 +41,8 @@ type page struct {
 
 // HTML writes one page, which needs no other file, that shows a level and steps through the plan of its result.
 func HTML(w io.Writer, level game.Level, r game.Result) error {
-	board, err := drawerOf(level.Puzzle, r).Page(r.Moves)
+	drawer := drawerOf(level.Puzzle, r)
+	board, err := drawer.Page(r.Moves)
 	if err != nil {
 		return err
 	}
@@ -54,10 +55,11 @@ func HTML(w io.Writer, level game.Level, r game.Result) error {
 	// The browser keeps the place under the id, which is of the start and the plan.
 	data, dataErr := game.JoinJSON(board.Data...)
 	view.Data, err = game.JoinJSON(map[string]any{"id": digest(data), "steps": view.Steps, "staged": r.Static}, json.RawMessage(data))
-	if err = cmp.Or(dataErr, err); err == nil && !r.Static {
+	_, isText := drawer.(text)
+	if err = cmp.Or(dataErr, err); err == nil && (!r.Static || isText) {
 		var plain strings.Builder
 		s := Terminal{}.screen(&plain)
-		err = cmp.Or(Terminal{}.Board(&plain, level, r.Rules), s.moves(r), s.out.Flush())
+		err = cmp.Or(Terminal{}.Board(&plain, level, r.Rules), s.solution(r.Solution), s.moves(r), s.out.Flush())
 		view.Plain = plain.String()
 	}
 	if err != nil {

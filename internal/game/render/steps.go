@@ -15,6 +15,7 @@ type step struct {
 	game.Change
 	number int // from 1
 	label  string
+	cost   string        // in words, where moves have costs; Text begins with it
 	after  game.Position // until the next step
 }
 
@@ -34,9 +35,10 @@ func eachStep(rules game.Player, moves []game.Move, wanted func(number int) bool
 	costs := rules.Describe().Costs
 	_, err := game.Replay(rules, moves, func(i int, after game.Position) {
 		if wanted(i + 1) {
-			s := step{after.Change(), i + 1, labelOf(moves[i]), after}
+			s := step{after.Change(), i + 1, labelOf(moves[i]), "", after}
 			if s.Text = Clean(s.Text); costs {
-				s.Text = strings.TrimSuffix(fmt.Sprintf("cost %d; %s", s.Cost, s.Text), "; ")
+				s.cost = fmt.Sprint("cost ", s.Cost)
+				s.Text = strings.TrimSuffix(s.cost+"; "+s.Text, "; ")
 			}
 			visit(s)
 		}

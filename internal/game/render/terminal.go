@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -104,26 +105,55 @@ func (t Terminal) Board(w io.Writer, level game.Level, rules game.Player) error 
 		s.Line(ansi.Wordwrap(rule, s.Width, ""))
 	}
 	s.Line()
-	return cmp.Or(drawerOf(level.Puzzle, game.Result{Rules: rules}).Draw(s), s.out.Flush())
+	return s.flush(drawerOf(level.Puzzle, game.Result{Rules: rules}).Draw(s))
 }
 
+// flush returns the error in writing, or else the one in drawing.
+func (s *Screen) flush(drawing error) error { return cmp.Or(s.out.Flush(), drawing) }
+
 // Result writes the moves or the solution of a result, then its verdict and what produced it.
-// The verdict comes last, where a long plan cannot scroll it away.
+// The verdict comes last, where a long plan cannot scroll it away. A [game.Undrawn] does not stop it.
 func (t Terminal) Result(w io.Writer, r game.Result) error {
 	s := t.screen(w)
-	if err := cmp.Or(drawerOf(nil, game.Result{Solution: r.Solution}).Draw(s), s.moves(r)); err != nil {
+	err := cmp.Or(s.solution(r.Solution), s.moves(r))
+	if err != nil && !game.IsUndrawn(err) {
 		return err
 	}
-	v := verdictOf(r)
+	s.verdict(verdictOf(r), r)
+	return s.flush(err)
+}
+
+// Solution writes one solution of many, under its number.
+func (t Terminal) Solution(w io.Writer, number int, solution *game.Solution) error {
+	s, title := t.screen(w), fmt.Sprint("Solution ", number)
+	if solution.Objective != nil {
+		title += ", " + Clean(solution.Brief)
+	}
+	s.Line(s.styled("1", title+":"))
+	return s.flush(s.solution(solution))
+}
+
+// Tally ends a list of so many solutions, given the last result of [game.Solutions].
+func (t Terminal) Tally(w io.Writer, found int, last game.Result) error {
+	s := t.screen(w)
+	s.verdict(tallyOf(found, last), last)
+	return s.out.Flush()
+}
+
+func (s *Screen) solution(solution *game.Solution) error {
+	return drawerOf(nil, game.Result{Solution: solution}).Draw(s)
+}
+
+func (s *Screen) verdict(v verdict, r game.Result) {
 	s.Line(s.styled(map[string]string{"yes": "1;32", "no": "1;31", "open": "1;33"}[v.Tone], v.Word), ": ", v.Detail)
 	if r.Certificate != "" {
 		s.Line("Certificate: ", Clean(r.Certificate), " (evidence: ", r.Evidence, ")")
 	}
 	s.Line(s.Faint(credit(r)))
-	return s.out.Flush()
 }
 
-// moves writes a numbered plan, and a blank line unless it has no moves.
+// moves writes a numbered plan, and a blank line unless it has no moves. Beside each move stands what it changed,
+// or the picture after it for as long as those can be drawn.
 func (s *Screen) moves(r game.Result) error {
 	if len(r.Moves) == 0 {
 		return nil
@@ -138,8 +168,10 @@ func (s *Screen) moves(r game.Result) error {
 			labelWidth = max(labelWidth, Width(labelOf(move)))
 		}
 	}
-	defer s.Line()
-	return eachStep(r.Rules, r.Moves, wanted, func(st step) {
+	frames, spaced := text{rules: r.Rules}, false
+	pictured := frames.pictured()
+	var undrawn error
+	illegal := eachStep(r.Rules, r.Moves, wanted, func(st step) {
 		if skipped := st.number - last - 1; skipped > 0 {
 			s.Line(s.Faint("... " + Count(skipped, "more move") + "; --all-moves lists them ..."))
 		}
@@ -150,6 +182,40 @@ func (s *Screen) moves(r game.Result) error {
 			}
 			st.Text = strconv.Itoa(st.Units) + " x " + st.Text
 		}
-		s.Line(fmt.Sprintf("%*d.  ", numberWidth, st.number), st.label, strings.Repeat(" ", labelWidth-Width(st.label)+3), st.Text)
+		head := fmt.Sprintf("%*d.  ", numberWidth, st.number) + st.label + strings.Repeat(" ", labelWidth-Width(st.label)+3)
+		var rows []string
+		if pictured && undrawn == nil {
+			rows, undrawn = frames.frame(st.after)
+		}
+		if spaced = false; rows == nil || undrawn != nil {
+			s.Line(head, st.Text)
+		} else {
+			spaced = s.picture(head, st.cost, rows[:len(rows)-1])
+		}
 	})
+	if !spaced {
+		s.Line()
+	}
+	return cmp.Or(illegal, undrawn)
+}
+
+// picture writes rows beside the head of a step, or under it if they do not fit there. It reports whether it ended with a blank line.
+func (s *Screen) picture(head, cost string, rows []string) (spaced bool) {
+	const costWidth = len("cost 100  ")
+	if cost != "" {
+		head += fmt.Sprintf("%-*s ", costWidth-1, cost)
+	}
+	indent := Width(head)
+	if slices.ContainsFunc(rows, func(row string) bool { return indent+Width(row) > s.Width }) {
+		s.Line(head)
+		head, indent = "", 0
+	}
+	for _, row := range rows {
+		s.Line(head, row)
+		head = strings.Repeat(" ", indent)
+	}
+	if spaced = len(rows) > 1 || indent == 0; spaced {
+		s.Line()
+	}
+	return spaced
 }

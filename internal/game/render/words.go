@@ -59,7 +59,7 @@ func verdictOf(r game.Result) verdict {
 	case r.Solution != nil && r.Status == plan.Optimal:
 		return verdict{"Optimal", Clean(r.Solution.Best) + ".", "yes"}
 	case r.Solution != nil:
-		return verdict{"Solved", Clean(r.Solution.Some) + ".", "yes"}
+		return verdict{"Solved", some(r.Solution, reason), "yes"}
 	}
 	found := extent(r)
 	if len(r.Moves) == 0 {
@@ -93,6 +93,28 @@ func verdictOf(r game.Result) verdict {
 		return no
 	}
 	return verdict{"Gave up", or("there is no answer yet") + ". The question is still open." + bound(r), "open"}
+}
+
+// some words a solution that is not known to be optimal.
+func some(s *game.Solution, reason string) string {
+	detail := Clean(s.Some)
+	if s.Bound == nil {
+		return detail + "."
+	}
+	if detail += ", not proved best"; reason != "" {
+		detail += " (" + reason + ")"
+	}
+	return fmt.Sprintf("%s. No solution does better than %d.", detail, *s.Bound)
+}
+
+func tallyOf(found int, last game.Result) verdict {
+	switch {
+	case last.Status == plan.Solved:
+		return verdict{"Solved", Count(found, "solution") + "; there is no other.", "yes"}
+	case found > 0:
+		return verdict{"Gave up", Clean(last.Reason) + " after " + Count(found, "solution") + ". There may be more.", "open"}
+	}
+	return verdictOf(last)
 }
 
 // extent says how long a plan is and, where that is told, what it costs. The measure that was asked about comes first.

@@ -206,12 +206,13 @@ func jsonAPI(t *testing.T) []string {
 	}
 	// The keys that kinds add are looked for in what they print.
 	for _, sample := range []struct{ output, command, puzzle string }{
+		{"result", "solve --puzzle script", `maximize(var("x", 0, 1))`},
 		{"result", "solve", `{"heights": [[1]]}`}, {"result", "solve", "ab\nba\n-"},
 		{"result", "solve", `{"tubes": ["a", ""], "capacities": [1, 2]}`}, {"hint", "hint", "caa\ncba\ncbb\n-"},
 	} {
 		var out bytes.Buffer
 		var keys map[string]any
-		cli.Main([]string{sample.command, "-", "--json"}, strings.NewReader(sample.puzzle), &out, io.Discard)
+		cli.Main(append(strings.Fields(sample.command), "-", "--json"), strings.NewReader(sample.puzzle), &out, io.Discard)
 		if err := json.Unmarshal(out.Bytes(), &keys); err != nil {
 			t.Fatal(err)
 		}

@@ -178,7 +178,7 @@ func (d *draft) findRows(kind string) (err error) {
 	case kind == "" && d.unknown == nil && !d.src.isJSON():
 		return d.errorf("there is no puzzle here, only comments, titles and settings")
 	case kind == "":
-		return d.errorf(`there is no puzzle here: no "tubes", "capacities" or "heights"%s; %s`, d.missing("tubes", "capacities", "heights", "levels"), knownForm)
+		return d.errorf(`there is no puzzle here: no "tubes", "capacities" or "heights"%s; %s`, d.missing("tubes", "capacities", "heights", "levels"), knownForm+"\n"+otherPuzzles)
 	case kind == sortKind && d.unknown != nil:
 		return d.errorf("there are no tubes%s; %s", d.missing(key), knownForm)
 	}
@@ -204,6 +204,9 @@ func (d *draft) isNumeric() bool {
 	return numbers > others
 }
 
+// otherPuzzles is a line for a message about a file that may be of none of the three kinds.
+const otherPuzzles = "any other puzzle, such as sliding tiles or sudoku, is written as a script, FILE.star; see docs/scripts.md"
+
 // readNumbers reads a grid of numbers as tubes or as a map, if only one of the two can be meant.
 func (d *draft) readNumbers(o Options) (reading, []string, error) {
 	const flags = "say which with --puzzle watersort or --puzzle rainwater"
@@ -215,13 +218,13 @@ func (d *draft) readNumbers(o Options) (reading, []string, error) {
 	case levelErr == nil:
 		return o.sortReading(level), append(levelNotes, "the numbers were read as tubes, since they are no map"), nil
 	case mapErr != nil:
-		return reading{}, nil, d.errorf("these numbers are neither tubes (%s) nor a map (%s); %s", inFile(levelErr), inFile(mapErr), flags)
+		return reading{}, nil, d.errorf("these numbers are neither tubes (%s) nor a map (%s); %s\n%s", inFile(levelErr), inFile(mapErr), flags, otherPuzzles)
 	case lacksSpace(levelErr):
 		return reading{}, nil, d.errorf("if these numbers are a map, give --puzzle rainwater; as tubes, %s", inFile(levelErr))
 	case !isLikeMap(heights.Heights):
-		return reading{}, nil, d.errorf("these numbers are no valid tubes (%s); if they are a map, give --puzzle rainwater", inFile(levelErr))
+		return reading{}, nil, d.errorf("these numbers are no valid tubes (%s); if they are a map, give --puzzle rainwater\n%s", inFile(levelErr), otherPuzzles)
 	}
-	const note = "the numbers were read as a rain water map, since they are no valid tubes; --puzzle watersort shows why"
+	const note = "the numbers were read as a rain water map, since they are no valid tubes; --puzzle watersort shows why\n" + otherPuzzles
 	return o.mapReading(heights), append(mapNotes, note), nil
 }
 

@@ -214,6 +214,9 @@ func (f fields) choice(key, flag string, choices []string) (int, error) {
 		return 0, field.errorf("%s is empty; it is one of %s", key, strings.Join(choices, ", "))
 	}
 	stated, err := choose(key, field.text(), choices)
+	if err != nil && key == "puzzle" {
+		err = fmt.Errorf("%w\n%s", err, otherPuzzles)
+	}
 	if err != nil {
 		return 0, field.errorf("%w", err)
 	}

@@ -41,6 +41,9 @@ func open(ctx context.Context, files *infile.Files, path string, o Options) (*pa
 	if err == nil && o.Kind == "" && src.isPDDL() { // from a pipe, which no other kind could glance at
 		err = src.errorf(nowhere, "this is PDDL; give a domain and a problem, of which one may be - for standard input")
 	}
+	if err == nil && o.Kind == "" && src.isScript() {
+		err = src.errorf(nowhere, "this looks like a script; give --puzzle script, or a file whose name ends in .star")
+	}
 	return &pack{o, []member{{src: src}}}, err
 }
 
@@ -143,6 +146,9 @@ func openFolder(ctx context.Context, files *infile.Files, folder string, o Optio
 	p, poll := &pack{options: o}, work.Of(ctx).Step
 	for _, relative := range paths {
 		src, err := readSource(ctx, files, filepath.Join(folder, relative))
+		if err == nil && src.isScript() {
+			err = src.errorf(nowhere, "this is a script among other levels; give it by itself, or give --puzzle script for the scripts of the folder")
+		}
 		if err == nil {
 			err = src.each(poll, o, func(game.Entry) bool { return true })
 		}

@@ -129,6 +129,17 @@ func (s *source) isPDDL() bool {
 	return pddl.Source{Data: []byte(s.text[:min(len(s.text), enough)])}.Kind() != pddl.NotPDDL
 }
 
+var (
+	declaration = pattern(`\b(state|flag|var|boolean)s?\(\s*["'\w]`)
+	statement   = pattern(`(?m)^[ \t]*(action|goal|require|minimize|maximize)\(`)
+)
+
+func (s *source) isScript() bool {
+	const enough = 16 << 10
+	head := s.text[:min(len(s.text), enough)]
+	return strings.Contains(head, "(") && statement().MatchString(head) && declaration().MatchString(head)
+}
+
 func (s *source) step() {
 	if s.poll != nil {
 		s.poll()

@@ -34,7 +34,7 @@ func TestPage(t *testing.T) {
 		{"rain", showsRain}, {"large map", showsALargeMap}, {"no plan", showsAPuzzleWithNoPlan}, {"text", keepsTextAsText},
 		{"place", keepsThePlace}, {"no storage", keepsThePlaceWithoutStorage}, {"number box", takesANumber}, {"space", playsOnSpace},
 		{"typing", pausesForTyping}, {"same move", typingAndTappingAgree}, {"small screens", fitsSmallScreens},
-		{"PDDL", stepsThroughAtoms},
+		{"PDDL", stepsThroughAtoms}, {"script", stepsThroughPictures},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(b.ctx, 2*time.Minute)
@@ -53,8 +53,23 @@ func stepsThroughAtoms(b browser) {
 		root+"/testdata/pddl/partial-cost-function/domain.pddl")
 	b.expect(`document.querySelector("#verdict").textContent`, "Optimal: cost 5 in 2 moves; no cheaper plan exists.")
 	b.do(click("#next"))
-	b.expect(`document.querySelector("#board").textContent.trim()`, "(moored <i>reef)")
-	b.expect(`document.querySelector("#status").textContent`, "1 of 2 moves made.\nNext: (sail <i>reef isle) cost 3; +(moored isle) -(moored <i>reef).")
+	b.expect(`document.querySelector(".frame").textContent + document.querySelector(".frame mark").textContent`, "(moored <i>reef)\n(moored <i>reef)")
+	b.expect(`document.querySelector(".caption").textContent`, "After move 1: (sail dock <i>reef) cost 2; +(moored <i>reef) -(moored dock)")
+	b.expect(`document.querySelector("#status").textContent`, "1 of 2 moves made.\nNext: (sail <i>reef isle).")
+	b.inspect("atoms")
+}
+
+func stepsThroughPictures(b browser) {
+	b.solve(`
+at = state("at", 0, 2, start = 0)
+action("<i>walk", set = {at: at + 1})
+goal(at == 2)
+show(lambda value: ["界" * value(at) + "🐸" + ".." * (2 - value(at)) + "|", "<img> |"])`, "--puzzle", "script")
+	b.do(click("#next"))
+	b.expect(`document.querySelector(".frame").textContent + document.images.length`, "界🐸..|\n<img> |\n0")
+	b.expect(`document.querySelector(".caption").textContent`, "After move 1: <i>walk")
+	b.expect(`(([a, b]) => Math.abs(a.offsetWidth - b.offsetWidth) <= 1)(document.querySelector(".frame").children)`, "true")
+	b.inspect("pictures")
 }
 
 // openLevel200 returns the tubes after each number of moves, as drawnTubes gives them.
