@@ -85,6 +85,15 @@ func (s *liftedSession) AddBatch(ctx context.Context, g *ir.Graph, b ir.Batch) e
 // KeepEager has the session, which must be new, use clauses alone.
 func (s *liftedSession) KeepEager() { s.encoder.KeepEager() }
 
+// Follow has the builtin solver take turns with a suggested search.
+func (s *liftedSession) Follow(ctx context.Context, g *ir.Graph, search ir.Search) error {
+	if s.broken == nil {
+		s.binding.Graph = g
+		s.broken = s.encoder.Follow(ctx, g, search)
+	}
+	return s.broken
+}
+
 // Guide has g make the decisions of the builtin solver, and returns what that solver calls the literals of batches.
 // For any other solver it returns nil.
 func (s *liftedSession) Guide(g cdcl.Guide) func(ir.Ref) Lit {

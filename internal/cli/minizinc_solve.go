@@ -66,7 +66,7 @@ Exit codes: 0 on every answer, "unsatisfiable" and "unknown" included; 2 bad inp
 	flags.BoolVarP(&f.All, "all-solutions", "a", false, "print every solution or, with an objective, every improvement")
 	flags.VarP(&f.limit, "num-solutions", "n", "like -a, but stop after so many; 0 is no limit")
 	flags.BoolVarP(&f.Intermediate, "intermediate", "i", false, "print every improvement of the objective")
-	flags.BoolVarP(&f.FreeSearch, "free-search", "f", false, "ignore search annotations")
+	flags.BoolVarP(&f.FreeSearch, "free-search", "f", false, "do not give the search annotation the first turn")
 	flags.BoolVarP(&f.Statistics, "statistics", "s", false, "print statistics")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log progress on standard error")
 	flags.VarP(&f.threads, "parallel", "p", "use so many threads")

@@ -49,6 +49,7 @@ type Engine struct {
 	trail
 	literals
 	branching
+	search *search // or nil
 
 	propagators []Propagator
 	priority    []Priority
@@ -261,8 +262,19 @@ func (t *theory) Explain(l cdcl.Lit, tag uint32, last bool, into []cdcl.Lit) []c
 	return (*Engine)(t).explain(l, int32(tag), last, into)
 }
 
+func (t *theory) Decide(allAssigned bool) bool {
+	e := (*Engine)(t)
+	if e.search == nil {
+		return e.decide(allAssigned)
+	}
+	decided := e.search.step(e) || e.decide(allAssigned)
+	if !decided && allAssigned {
+		e.search.solved()
+	}
+	return decided
+}
+
 func (t *theory) Learn(clause []cdcl.Lit) []cdcl.Lit { return (*Engine)(t).learn(clause) }
 func (t *theory) Backtrack(level int)                { (*Engine)(t).backtrack(level) }
-func (t *theory) Decide(allAssigned bool) bool       { return (*Engine)(t).decide(allAssigned) }
 func (t *theory) Forget(l cdcl.Lit)                  { (*Engine)(t).detach(l) }
 func (t *theory) Bytes() int64                       { return (*Engine)(t).Bytes() }

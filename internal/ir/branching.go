@@ -1,5 +1,11 @@
 package ir
 
+// A Search is a suggested search. A solver that follows it does so in turns with its own.
+type Search struct {
+	Phases []Branching // in order
+	Leads  bool        // it is to have the first turn
+}
+
 // A Branching is a phase of a suggested search: until all of Vars are fixed, pick one, and split its domain.
 // Like a hint, it never changes which solutions there are.
 type Branching struct {

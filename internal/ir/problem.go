@@ -12,9 +12,9 @@ type Model struct {
 	Named       []Named // further constraints, which an explanation may blame
 	Sense       Sense
 	Objective   Ref
-	Search      []Branching // the phases of a suggested search, in order
-	Err         error       // the first misuse; a model with one must not be solved
-	Self        *Model      // where package model began building it, which gives away a copy; otherwise nil
+	Search      Search
+	Err         error  // the first misuse; a model with one must not be solved
+	Self        *Model // where package model began building it, which gives away a copy; otherwise nil
 }
 
 // A Named is a constraint with a name for a person.

@@ -62,6 +62,7 @@ func (o *optimizer) descend(ctx context.Context) error {
 	if err != nil || p.Infeasible() {
 		return err
 	}
+	p.Search = o.model.Search
 	lo, hi := o.model.Graph.Bounds(objective)
 	if p.Bounds != nil {
 		lo, hi = p.Bounds.Of(objective).Lo, p.Bounds.Of(objective).Hi
@@ -90,7 +91,7 @@ func (o *optimizer) descend(ctx context.Context) error {
 // tryBestBounds puts every term of the objective at its best bound, as CLP(FD) labelling would first.
 // If that leads to a solution, it is optimal.
 func (o *optimizer) tryBestBounds(ctx context.Context, p *session.Problem) (done bool, err error) {
-	if p.Bounds == nil {
+	if p.Bounds == nil || p.Search.Leads {
 		return false, nil
 	}
 	trial, err := p.Bounds.Assuming(ctx, o.model.Objective, o.sense*o.lower)
@@ -199,7 +200,7 @@ func (o *optimizer) refit(ctx context.Context, p *session.Problem) error {
 	case width(p.Source, narrower) <= loaded/2:
 		p.Close()
 		o.stopWorkers()
-		p.Bounds = narrower
+		p.Bounds, p.Search.Leads = narrower, false
 		if err := p.Load(ctx); err != nil {
 			return err
 		}

@@ -21,9 +21,9 @@ func Model(m *model.Model) (*ir.Model, error) {
 }
 
 // AddBranching appends a phase to the suggested search of m, in whose graph it must lie.
-func AddBranching(m *model.Model, b ir.Branching) {
+func AddBranching(m *model.Model, b ir.Branching, leads bool) {
 	inner := (*ir.Opaque[ir.Model])(m).Open()
-	inner.Search = append(inner.Search, b)
+	inner.Search = ir.Search{Phases: append(inner.Search.Phases, b), Leads: leads}
 }
 
 // System opens s, or returns its first misuse. The caller must not change the result or build on its graph.

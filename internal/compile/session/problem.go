@@ -22,6 +22,7 @@ type Problem struct {
 	Constraints []ir.Ref         // in Source
 	Evaluator   *ir.Evaluator    // of Source
 	Bounds      *presolve.Bounds // nil without presolve
+	Search      ir.Search        // in Source; a fork has none
 
 	*Session                     // nil until loaded
 	Copy     func(ir.Ref) ir.Ref // from Source to the session's graph
@@ -91,7 +92,17 @@ func (p *Problem) Load(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return p.Assert(ctx, slices.DeleteFunc(constraints, func(r ir.Ref) bool { return r == ir.True })...)
+	err = p.Assert(ctx, slices.DeleteFunc(constraints, func(r ir.Ref) bool { return r == ir.True })...)
+	if err != nil || p.Search.Phases == nil {
+		return err
+	}
+	search := ir.Search{Phases: slices.Clone(p.Search.Phases), Leads: p.Search.Leads}
+	for i, phase := range search.Phases {
+		if search.Phases[i].Vars, err = p.Bring(ctx, phase.Vars...); err != nil {
+			return err
+		}
+	}
+	return p.follow(ctx, search)
 }
 
 // Bring returns expressions of the source in the session's graph.
@@ -130,7 +141,7 @@ func (r *Run) Satisfy(ctx context.Context, m *ir.Model) (Verdict, error) {
 	if err != nil || p.Infeasible() {
 		return Verdict{}, err
 	}
-	if p.Bounds != nil {
+	if p.Search = m.Search; p.Bounds != nil && !m.Search.Leads {
 		guess := p.Bounds.Guess()
 		if holds, err := p.Holds(ctx, guess); holds || err != nil {
 			return Verdict{Satisfiable: holds, Values: guess}, err

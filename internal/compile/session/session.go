@@ -73,10 +73,7 @@ func (s *Session) Add(ctx context.Context, b ir.Batch) error {
 	if err := s.ready(ctx); err != nil {
 		return err
 	}
-	inner, innerCtx := s.inner, ctx
-	if f, ok := inner.(foreign); ok {
-		inner, innerCtx = f.Session, work.Foreign(ctx, work.Interval)
-	}
+	inner, innerCtx := s.unwrapped(ctx)
 	if taker, ok := inner.(batchTaker); ok {
 		return s.restate(taker.AddBatch(innerCtx, s.Graph, b))
 	}
@@ -85,6 +82,26 @@ func (s *Session) Add(ctx context.Context, b ir.Batch) error {
 		return err
 	}
 	return s.Assert(ctx, all...)
+}
+
+// unwrapped returns the backend's own session, for its optional methods, and the context to call them with.
+func (s *Session) unwrapped(ctx context.Context) (backends.Session, context.Context) {
+	if f, ok := s.inner.(foreign); ok {
+		return f.Session, work.Foreign(ctx, work.Interval)
+	}
+	return s.inner, ctx
+}
+
+// follow hands a suggested search to a backend that takes one. The session must be open.
+func (s *Session) follow(ctx context.Context, search ir.Search) error {
+	inner, ctx := s.unwrapped(ctx)
+	follower, ok := inner.(interface {
+		Follow(context.Context, *ir.Graph, ir.Search) error
+	})
+	if !ok {
+		return nil
+	}
+	return s.restate(follower.Follow(ctx, s.Graph, search))
 }
 
 // Guide has g make the decisions, where the backend is the builtin one. It then returns what the solver calls

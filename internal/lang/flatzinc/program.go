@@ -33,7 +33,7 @@ type program struct {
 	sense       ir.Sense
 	objective   term
 	search      []value // the annotations of the solve item
-	freeSearch  bool    // of those, only warm starts count
+	freeSearch  bool    // their searches need not have the first turn
 	solveLine   int
 	infeasible  bool // a declaration alone rules out every solution
 }

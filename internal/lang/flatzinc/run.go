@@ -21,7 +21,7 @@ type Options struct {
 	All          bool      // print every solution or, with an objective, every improvement
 	Intermediate bool      // print every improvement
 	Limit        int       // if positive: like All, but stop after this many
-	FreeSearch   bool      // ignore search annotations
+	FreeSearch   bool      // search annotations need not have the first turn
 	Statistics   bool      // end with statistics
 	Log          io.Writer // if not nil, for progress
 	Solve        []solve.Option

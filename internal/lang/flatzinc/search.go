@@ -31,9 +31,7 @@ func (c *compiler) advise(annotations []value) {
 				c.suggest(xs[i], values[i].k)
 			}
 		case a.isSearch("int_search"), a.isSearch("bool_search"):
-			if !c.freeSearch {
-				c.branch(a.items[0].terms, a.items[1].label(), a.items[2].label())
-			}
+			c.branch(a.items[0].terms, a.items[1].label(), a.items[2].label())
 		case a.kind == kindAnnotation:
 			c.advise(a.items)
 		}
@@ -63,7 +61,7 @@ func (c *compiler) branch(terms []term, pick, try string) {
 		}
 	}
 	if len(b.Vars) > 0 {
-		unwrap.AddBranching(c.model, b)
+		unwrap.AddBranching(c.model, b, !c.freeSearch)
 	}
 }
 

@@ -28,14 +28,11 @@ func TestSearchAnnotationsBecomeBranchings(t *testing.T) {
 		}
 		m, _ := unwrap.Model(c.model)
 		x, y, b := unwrap.Int(c.states[0].value).Ref, unwrap.Int(c.states[1].value).Ref, unwrap.Int(c.states[2].value).Ref
-		var want []ir.Branching
-		if !free {
-			want = []ir.Branching{
-				{Vars: []ir.Ref{y, x}, Pick: ir.FirstFail, Try: ir.TryLowerHalf},
-				{Vars: []ir.Ref{b}, Pick: ir.DomWDeg, Try: ir.AvoidMin},
-				{Vars: []ir.Ref{x}},
-			}
-		}
+		want := ir.Search{Leads: !free, Phases: []ir.Branching{
+			{Vars: []ir.Ref{y, x}, Pick: ir.FirstFail, Try: ir.TryLowerHalf},
+			{Vars: []ir.Ref{b}, Pick: ir.DomWDeg, Try: ir.AvoidMin},
+			{Vars: []ir.Ref{x}},
+		}}
 		if hint, _ := m.Graph.Hint(m.Graph.K(x)); !reflect.DeepEqual(m.Search, want) || hint != 3 {
 			t.Errorf("free search is %v: got %v and the hint %d, want %v and 3", free, m.Search, hint, want)
 		}
