@@ -166,9 +166,11 @@ func (r *run) at(items starlark.Indexable, index model.Int, wrap bool) value {
 // expand turns a choice among sequences of one length into a sequence of choices.
 func (r *run) expand(t *term) starlark.Iterable {
 	if r.state != nil {
-		if sequence, ok := r.settle(t).(starlark.Iterable); ok {
-			return sequence
+		sequence, ok := r.settle(t).(starlark.Iterable)
+		if !ok {
+			r.fail("%s is not a list, so it has no items", describe(r.settle(t)))
 		}
+		return sequence
 	}
 	if t.kind != other || isNothing(t) {
 		r.fail("%s is not a list, so it has no items", describe(t))

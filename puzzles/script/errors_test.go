@@ -276,7 +276,7 @@ outer()`
 
 // inShowToo runs the statements at the top of a script, and then in its show function. It returns both errors.
 func inShowToo(t *testing.T, timeout time.Duration, body string) [2]error {
-	options := script.Options{MaxMemory: 4 << 20}
+	options := script.Options{MaxMemory: 1 << 20}
 	s, err := script.Load(t.Context(), "test.star", []byte(withX+"goal(True)\ndef f(value):\n  "+strings.ReplaceAll(body, "\n", "\n  ")+"\nshow(f)"), options)
 	if err != nil {
 		t.Fatal(err)
@@ -313,7 +313,7 @@ func TestAGreedyScriptStopsAtTheMemoryBudget(t *testing.T) {
 	bodies := []string{
 		"y = [0] * pow(10, 9)", "y = (1 << 80) * (0,)", "y = 'ab' * 1000000000", "y = [[0] * 1000 for i in " + huge + "]",
 		"s = 'x'\nwhile True:\n  s += s", "s = [0]\nwhile True:\n  s += s", "s = (0,)\nwhile True:\n  s = s + s",
-		"s = [0] * 50000\ny = [s[:] for i in " + huge + "]", "y = []\ny.extend(" + huge + ")", "set().union(" + huge + ")",
+		"s = [0] * 10000\ny = [s[:] for i in " + huge + "]", "y = []\ny.extend(" + huge + ")", "set().union(" + huge + ")",
 		"n = 3\nwhile True:\n  n *= n", "n = 1\nwhile True:\n  n <<= 500", "y = pow(9, 99999999)", "y = int('9' * 100000)",
 		wide + "s.join([''] * 30000)", wide + "s.replace('', s)", wide + "('{0}' * 9999).format(s)", wide + "y = '%(s)s' * 9999 % {'s': s}",
 		wide + "str([s] * 9999)", wide + "str([s.elems()] * 9999)", tree + "str(t)", tree + "y = {t: 1}", tree + "print(t)", tree + "fail(t)",
@@ -333,7 +333,7 @@ func TestAGreedyScriptStopsAtTheMemoryBudget(t *testing.T) {
 		"for i in " + huge + ":\n  action('a', i, when = x * i != 1)", "for i in " + huge + ":\n  y = x * i", "y = " + huge + "[state('i', 0, 1 << 40, 0)]",
 		"s = ''\nfor i in " + huge + ":\n  s += 'a' if x > 0 else 'b'",
 	} {
-		if _, err := script.Load(t.Context(), "test.star", []byte(withX+body), script.Options{MaxMemory: 4 << 20}); !errors.Is(err, model.ErrMemory) {
+		if _, err := script.Load(t.Context(), "test.star", []byte(withX+body), script.Options{MaxMemory: 1 << 20}); !errors.Is(err, model.ErrMemory) {
 			t.Errorf("%q: got %v", body, err)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -152,6 +154,31 @@ func TestExamplesAreShortAndTested(t *testing.T) {
 		if lines := strings.Count(source, "\n"); lines > limit || !byDefault || !strings.Contains(source, "param(") {
 			t.Errorf("%s has %d lines of %d, and needs a param and a test of its defaults", name, lines, limit)
 		}
+	}
+}
+
+// The page's scripts have solutions, and the settings in its table have none.
+func TestTheReferencePage(t *testing.T) {
+	page, err := os.ReadFile("../../docs/scripts.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, block := range regexp.MustCompile("(?s)```python(.*?)```").FindAllSubmatch(page, -1) {
+		status, _ := answer(t, load(t, string(block[1]), nil), false)
+		got = append(got, status)
+	}
+	if want := []string{"optimal 31", "optimal 5", "solved"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	rows := regexp.MustCompile("(?m)^\\| \\[(\\w+)\\].* `'?(\\w+)=(.*?)'?` \\|\r?$").FindAllStringSubmatch(string(page), -1)
+	for _, row := range rows {
+		if status, _ := answer(t, load(t, readExample(t, row[1]), settings{row[2]: row[3]}), true); status != "unsolvable" {
+			t.Errorf("%s with %s=%s is %s", row[1], row[2], row[3], status)
+		}
+	}
+	if len(rows) < 4 {
+		t.Errorf("only %d settings were found", len(rows))
 	}
 }
 

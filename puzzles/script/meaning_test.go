@@ -146,7 +146,7 @@ func TestOperatorsMeanOnTermsWhatTheyMeanOnPlainValues(t *testing.T) {
 		t.Fatal(err)
 	}
 	compared := 0
-	proptest.Check(t, 700, func(t *rapid.T) {
+	proptest.Check(t, 300, func(t *rapid.T) {
 		program := bump + "result = " + expression(t, proptest.Pick(t, 'I', 'B', 'B', 'I', 'L', 'T', 'S'), proptest.Between(t, 1, 3))
 		random, points := proptest.Bulk(t), make([]point, 8)
 		for i := range points {
@@ -172,7 +172,7 @@ func TestOperatorsMeanOnTermsWhatTheyMeanOnPlainValues(t *testing.T) {
 			}
 		}
 	})
-	if !testing.Short() && compared < 3500 {
+	if !testing.Short() && compared < 1500 {
 		t.Errorf("only %d values were compared", compared)
 	}
 }

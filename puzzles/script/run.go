@@ -117,7 +117,7 @@ func (r *run) builtin(name string, f func(call) value) *starlark.Builtin {
 		outer := r.depth
 		r.depth = 0
 		if r.state != nil {
-			r.settleArgs(name, args)
+			r.settleArgs(call{name, args, kwargs})
 		}
 		result := f(call{name, args, kwargs})
 		r.depth = outer

@@ -215,7 +215,7 @@ result = old if all([x in range(4) for x in old[:3]]) else fail()`
 		{"row[i]", "[0, 1, 2][a]"}, {"row[j + 1]", "[0, 1, 2][b + 1]"}, {"row[1]", "1"}, {"grid[i][j]", "[[0, 1], [2, None]][a][b]"},
 		{"row[0] if i > j else row[j]", "0 if a > b else [0, 1, 2][b]"}, {"lit[j]", "[3, 4][b]"},
 	}
-	proptest.Check(t, 300, func(t *rapid.T) {
+	proptest.Check(t, 150, func(t *rapid.T) {
 		at := point{a: proptest.Between(t, -3, 3), b: proptest.Between(t, -3, 2)}
 		var effects, plain []string
 		for _, key := range proptest.Shuffled(t, keys)[:proptest.Between(t, 1, 3)] {

@@ -45,11 +45,14 @@ func (r *run) draw(state model.Solution) (string, error) {
 }
 
 // settleArgs settles the arguments of a builtin in place, but not a term that is looked up among terms.
-func (r *run) settleArgs(name string, args starlark.Tuple) {
-	for i, arg := range args {
-		if dict, ok := args[0].(*starlark.Dict); !ok || name != hookIndex || firstTermKey(dict) == nil {
-			args[i] = r.settle(arg)
+func (r *run) settleArgs(c call) {
+	for i, arg := range c.args {
+		if dict, ok := c.args[0].(*starlark.Dict); !ok || c.name != hookIndex || firstTermKey(dict) == nil {
+			c.args[i] = r.settle(arg)
 		}
+	}
+	for _, pair := range c.kwargs {
+		pair[1] = r.settle(pair[1])
 	}
 }
 
