@@ -60,8 +60,10 @@ func TestDocCommands(t *testing.T) {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			if err := os.CopyFS(filepath.Join(dir, "testdata"), os.DirFS(root+"/testdata")); err != nil {
-				t.Fatal(err)
+			for _, folder := range []string{"testdata", "examples"} {
+				if err := os.CopyFS(filepath.Join(dir, folder), os.DirFS(root+"/"+folder)); err != nil {
+					t.Fatal(err)
+				}
 			}
 			for _, step := range strings.Split("\n"+strings.Join(blocks(page, "console"), ""), "\n$ ")[1:] {
 				line, want, _ := strings.Cut(step, "\n")
