@@ -1,6 +1,8 @@
-const caption = byId("board").appendChild(element("p", "caption"));
+const caption = byId("board").appendChild(element("p", "after"));
 const frame = byId("board").appendChild(element("pre", "frame"));
 caption.hidden = data.steps === 0;
+// Room for the tallest frame keeps the buttons in one place.
+frame.style.setProperty("--rows", data.frames.reduce((most, text) => Math.max(most, text.trimEnd().split("\n").length), 0));
 byId("moves").style.setProperty("--column", "18rem");
 
 const entry = (index) => [element("bdi", "", data.moves[index])];

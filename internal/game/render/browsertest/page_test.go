@@ -54,7 +54,7 @@ func stepsThroughAtoms(b browser) {
 	b.expect(`document.querySelector("#verdict").textContent`, "Optimal: cost 5 in 2 moves; no cheaper plan exists.")
 	b.do(click("#next"))
 	b.expect(`document.querySelector(".frame").textContent + document.querySelector(".frame mark").textContent`, "(moored <i>reef)\n(moored <i>reef)")
-	b.expect(`document.querySelector(".caption").textContent`, "After move 1: (sail dock <i>reef) cost 2; +(moored <i>reef) -(moored dock)")
+	b.expect(`document.querySelector(".after").textContent`, "After move 1: (sail dock <i>reef) cost 2; +(moored <i>reef) -(moored dock)")
 	b.expect(`document.querySelector("#status").textContent`, "1 of 2 moves made.\nNext: (sail <i>reef isle).")
 	b.inspect("atoms")
 }
@@ -67,7 +67,7 @@ goal(at == 2)
 show(lambda value: ["界" * value(at) + "🐸" + ".." * (2 - value(at)) + "|", "<img> |"])`, "--puzzle", "script")
 	b.do(click("#next"))
 	b.expect(`document.querySelector(".frame").textContent + document.images.length`, "界🐸..|\n<img> |\n0")
-	b.expect(`document.querySelector(".caption").textContent`, "After move 1: <i>walk")
+	b.expect(`document.querySelector(".after").textContent`, "After move 1: <i>walk")
 	b.expect(`(([a, b]) => Math.abs(a.offsetWidth - b.offsetWidth) <= 1)(document.querySelector(".frame").children)`, "true")
 	b.inspect("pictures")
 }
