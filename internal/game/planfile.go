@@ -113,10 +113,14 @@ func (s *stated) readLines(name, text string) ([]Move, error) {
 		written := strings.TrimSpace(line)
 		read, unknown := s.movesIn(written)
 		switch printed := numbered.FindStringSubmatch(line); {
-		case read != nil || written == "" || written[0] == '#':
 		case margin != "" && strings.HasPrefix(line, margin): // a row of the picture beside a move
+			continue
+		case read != nil || written == "" || written[0] == '#':
+			margin = ""
 		case printed != nil:
-			margin = strings.Repeat(" ", utf8.RuneCountInString(printed[0]))
+			if margin = ""; printed[0] != line {
+				margin = strings.Repeat(" ", utf8.RuneCountInString(printed[0]))
+			}
 			if read, unknown = s.movesIn(printed[1]); read != nil {
 				break
 			}
@@ -134,7 +138,7 @@ func (s *stated) movesIn(line string) (moves []Move, unknown string) {
 	if action, known := s.actions()[line]; known {
 		return []Move{s.system.Moves[action]}, ""
 	}
-	for part := range strings.SplitSeq(strings.TrimSuffix(line, ","), ",") {
+	for _, part := range splitMoves(line) {
 		action, known := s.actions()[strings.TrimSpace(part)]
 		if !known {
 			part = strings.Join(strings.Fields(part), " ")
@@ -145,6 +149,30 @@ func (s *stated) movesIn(line string) (moves []Move, unknown string) {
 		moves = append(moves, s.system.Moves[action])
 	}
 	return moves, ""
+}
+
+// splitMoves splits a line at the commas that are outside brackets and quotes. It may end in one.
+func splitMoves(line string) (parts []string) {
+	start, depth, quoted := 0, 0, false
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == ',' && depth == 0:
+			parts, start = append(parts, line[start:i]), i+1
+		}
+	}
+	if start < len(line) {
+		parts = append(parts, line[start:])
+	}
+	return parts
 }
 
 // likeMove returns advice on what is no move.

@@ -23,9 +23,15 @@ var plans = map[string]string{
 	"\ufeff# first\r\nfill 2\r\n\r\n 2->1": "[fill 2 2->1] <nil>",
 	"\xff\xfe1\x00-\x00>\x002\x00":         "[1->2] <nil>",
 	"fill 2\nfill 3":                       `stdin: line 2: "fill 3" is no move`,
-	`{"moves": [{"to": 2, "action": "f\u0069ll"}]}`: "[fill 2] <nil>",
-	`{"moves": [{"to": "2", "action": "fill"}]}`:    "stdin: move 1: ",
-	`{"status": "unsolvable"}`:                      "there is no plan here",
+	`{"moves": [{"to": 2, "action": "f\u0069ll"}]}`:       "[fill 2] <nil>",
+	`{"moves": [{"to": "2", "action": "fill"}]}`:          "stdin: move 1: ",
+	"fill  2,2->1, empty 1,":                              "[fill 2 2->1 empty 1] <nil>",
+	`fill 2, fill ("\", 1), 2), x`:                        `line 1: "fill (\"\\\", 1), 2), x" is no move`,
+	"fill 2, fill (1, 2), x":                              `line 1: "fill (1, 2)" is no move of this puzzle; write a move a line, such as "fill 1"`,
+	" 9.  fill 2   @.\n              fill 1\n\n10.  2->1": "[fill 2 2->1] <nil>",
+	"1.  fill 2\n              fil 1":                     `line 2: "fil 1" is no move`,
+	"1.  fill 3   jug 3: 0 -> 5":                          `line 1: "fill 3" is no move`,
+	`{"status": "unsolvable"}`:                            "there is no plan here",
 }
 
 func TestTheDefaultPlanReader(t *testing.T) {

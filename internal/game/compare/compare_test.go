@@ -27,6 +27,11 @@ func TestDisagreement(t *testing.T) {
 	water := func(n int) game.Result {
 		return game.Result{Result: plan.Result[game.Move]{Status: plan.Optimal}, Static: true, Solution: &game.Solution{Objective: &n, Key: "water"}}
 	}
+	between := func(objective, bound int) game.Result {
+		r := water(objective)
+		r.Status, r.Solution.Bound = plan.Solved, &bound
+		return r
+	}
 	costing := func(r game.Result, objective plan.Objective, cost, bound int) game.Result {
 		r.Costs, r.Question.Objective, r.Cost, r.CostBound = true, objective, cost, bound
 		return r
@@ -43,6 +48,8 @@ func TestDisagreement(t *testing.T) {
 		{results: []game.Result{optimal(6), optimal(6), solved(9), bounded(plan.Unknown, 6), game.Fault(io.EOF)}},
 		{results: []game.Result{unsolvable, bounded(plan.NoneWithin, 9)}, expect: &game.Expectation{Status: plan.Unsolvable}},
 		{results: []game.Result{water(3), water(3)}},
+		{results: []game.Result{water(3), between(5, 1), between(2, 3)}},
+		{results: []game.Result{water(3), between(2, -1)}, want: "a says water 3, b says water from -1 to 2"},
 		{results: []game.Result{cheapest(5, 2), cheapest(5, 4), costing(solved(1), plan.Cheapest, 9, 0)}},
 		{results: []game.Result{costing(optimal(2), plan.Shortest, 5, 2), costing(optimal(2), plan.Shortest, 9, 2)}},
 		{results: []game.Result{cheapest(5, 2), cheapest(6, 2)}, want: "a says optimal at cost 5, b says optimal at cost 6"},

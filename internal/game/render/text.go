@@ -18,6 +18,7 @@ var textJS string
 const (
 	// A position that is only listed is cut to mostListed lines. A solution or a picture is wanted whole, within reason.
 	mostListed, mostDrawn = 60, 10_000
+	mostBytes             = 1 << 20 // of any of them, since laying text out is slow and heeds no budget
 	tabWidth              = 8
 )
 
@@ -57,6 +58,9 @@ func (t text) frame(position game.Position) ([]string, error) {
 func linesOf(s shower, most int) ([]string, error) {
 	shown, err := s.Show()
 	shown = strings.TrimRight(shown, "\r\n")
+	if len(shown) > mostBytes {
+		shown = strings.ToValidUTF8(shown[:mostBytes], "") + "..."
+	}
 	lines := strings.SplitN(shown, "\n", most+1)
 	if len(lines) > most {
 		lines[most] = "... " + Count(strings.Count(lines[most], "\n")+1, "more line") + " ..."
