@@ -163,7 +163,7 @@ func (s flatSolver) flatten(name string, files []string) (string, error) {
 	}
 	partial := fmt.Sprint(base, ".", os.Getpid())
 	defer os.Remove(partial)
-	p, err := runPatiently(io.Discard, flatteningLimit, append([]string{
+	p, err := runPatiently(io.Discard, flatteningLimit, nil, append([]string{
 		"minizinc", "-c", "--solver", s.config, "--output-mode", "dzn", "--output-objective", "--fzn", partial, "--ozn", base + ".ozn",
 	}, files...)...)
 	if err != nil || p.exit != 0 {
@@ -191,7 +191,7 @@ func (s flatSolver) solve(name string, files []string, g goal, cpu time.Duration
 	if g != "satisfy" {
 		flags = append(slices.Clip(flags), "-a")
 	}
-	p, err := runPatiently(out, cpu, slices.Concat(s.command, flags, []string{base + ".fzn"})...)
+	p, err := runPatiently(out, cpu, nil, slices.Concat(s.command, flags, []string{base + ".fzn"})...)
 	if err != nil {
 		return claim{}, err
 	}

@@ -73,7 +73,9 @@ func runInto(stdout io.Writer, limit time.Duration, stdin []byte, command ...str
 
 // runWithin is run under a limit of processor time, which other work on the machine hardly disturbs.
 func runWithin(cpu time.Duration, stdin []byte, command ...string) (process, error) {
-	p, err := run(stdin, limited(cpu, command)...)
+	var stdout bytes.Buffer
+	p, err := runPatiently(&stdout, cpu, stdin, command...)
+	p.stdout = stdout.Bytes()
 	if p.cpu > cpu || p.exit < 0 {
 		p.finished = 0
 	}
@@ -87,8 +89,8 @@ func limited(cpu time.Duration, command []string) []string {
 }
 
 // runPatiently gives a command all of its processor time however busy the machine is, or else fails.
-func runPatiently(stdout io.Writer, cpu time.Duration, command ...string) (process, error) {
-	p, err := runInto(stdout, limit+30*cpu, nil, limited(cpu, command)...)
+func runPatiently(stdout io.Writer, cpu time.Duration, stdin []byte, command ...string) (process, error) {
+	p, err := runInto(stdout, limit+30*cpu, stdin, limited(cpu, command)...)
 	if err == nil && p.finished == 0 {
 		err = fmt.Errorf("%s had only %v of processor time in %v", command[0], p.cpu, p.wall)
 	}

@@ -108,7 +108,7 @@ func (t *task) validate() error {
 
 // verify checks the certificate that was just written.
 func (t *task) verify() error {
-	p, err := run(nil, t.path("decant"), "verify", t.domain, t.problem, "--certificate", t.file("certificate"))
+	p, err := runWithin(limit, nil, t.path("decant"), "verify", t.domain, t.problem, "--certificate", t.file("certificate"))
 	if err == nil && p.exit != 0 {
 		err = fmt.Errorf("verify: exit %d: %s%s", p.exit, p.stdout, p.stderr)
 	}

@@ -114,7 +114,7 @@ func (b bench) meetStatic(s *staticInstance, peers []flatSolver, cpu time.Durati
 
 func (b bench) solveStatic(name string, cpu time.Duration) (claim, error) {
 	var out bytes.Buffer
-	p, err := runPatiently(&out, cpu+time.Second, b.path("static"), "-t", fmt.Sprint(cpu.Seconds()), name)
+	p, err := runPatiently(&out, cpu+time.Second, nil, b.path("static"), "-t", fmt.Sprint(cpu.Seconds()), name)
 	c := claim{cpu: p.cpu, memory: p.memory}
 	match := staticResult.FindStringSubmatch(out.String())
 	switch {
