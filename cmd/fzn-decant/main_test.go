@@ -61,7 +61,7 @@ func TestFlagsAndExitCodes(t *testing.T) {
 		{"-t 50 -", pigeons(19, "solve satisfy;"), 0, 0, "=====UNKNOWN====="},
 		{"--max-memory 32KiB -", pigeons(19, "solve satisfy;"), 0, 0, "memory budget"},
 		{"--max-memory 10B -", three, 2, 0, "larger than the --max-memory"},
-		{"-", "var float: f;", 2, 0, "line 1: f is a float variable"},
+		{"-", "var float: f; solve satisfy;", 2, 0, "line 1: f is a float variable"},
 		{"--backend nonesuch -", three, 2, 0, "nonesuch"},
 		{"-n x -", three, 2, 0, "whole number"},
 		{"missing.fzn", "", 2, 0, "missing.fzn"},

@@ -94,6 +94,11 @@ type equation struct {
 	k          int
 }
 
+// defines reports whether e is an equality with x in it.
+func (e equation) defines(x *variable) bool {
+	return x != nil && e.comparator == equal && slices.Contains(e.terms, term{variable: x})
+}
+
 func linear(signature string, check func([]value) string, read func([]value) equation) *builtin {
 	return &builtin{
 		signature: signature, check: check, linear: read,

@@ -280,16 +280,25 @@ func TestDerivedBoundsLoseNothing(t *testing.T) {
 		proptest.Repeat(t, 1, 2, func() {
 			s.add(proptest.Pick(t, definitions...), suffixes[proptest.IntN(t, 5)/4])
 		})
-		out, err := run(t.Context(), s.source(), Options{All: true})
-		if err == nil && s.compare(out) > 0 {
+		if isClosed(t, s.source()) && s.compare(mustRun(t, s.source(), Options{All: true})) > 0 {
 			derived++
-		} else if err != nil && !strings.Contains(err.Error(), "derive no") {
-			t.Fatalf("%v for\n%s", err, s.source())
 		}
 	})
 	if derived < testsize.Rounds(150) {
 		t.Errorf("bounds were derived for only %d satisfiable samples", derived)
 	}
+}
+
+// isClosed reports whether every bound is derived, with no guess.
+func isClosed(t proptest.T, source string) bool {
+	p, err := parse(t.Context(), source)
+	if err == nil {
+		err = p.deriveBounds(t.Context())
+	}
+	if err != nil {
+		t.Fatalf("%v for\n%s", err, source)
+	}
+	return p.infeasible || len(p.openVariables()) == 0
 }
 
 // newCases returns a sample whose unbounded v0 is only compared, mostly under conditions. Beyond its window all is as at the ends.
@@ -315,11 +324,8 @@ func TestBoundsFromCasesLoseNothing(t *testing.T) {
 	derived := 0
 	proptest.Check(t, 1000, func(t *rapid.T) {
 		s := newCases(t)
-		out, err := run(t.Context(), s.source(), Options{All: true})
-		if err == nil && s.compare(out) > 0 && s.used[0] {
+		if isClosed(t, s.source()) && s.compare(mustRun(t, s.source(), Options{All: true})) > 0 && s.used[0] {
 			derived++
-		} else if err != nil && !strings.Contains(err.Error(), "derive no") {
-			t.Fatalf("%v for\n%s", err, s.source())
 		}
 	})
 	if derived < testsize.Rounds(30) {
@@ -335,10 +341,11 @@ func TestBoundsFromTheObjectiveKeepTheOptimum(t *testing.T) {
 			sense = "maximize"
 			slices.Reverse(s.domains[0])
 		}
-		out, err := run(t.Context(), strings.Replace(s.source(), "satisfy", sense+" v0", 1), Options{})
-		if err != nil && strings.Contains(err.Error(), "derive no") {
+		source := strings.Replace(s.source(), "satisfy", sense+" v0", 1)
+		if !isClosed(t, source) {
 			return
 		}
+		out, err := run(t.Context(), source, Options{})
 		want := unsatisfiableMarker
 		for values := range s.solutions {
 			want = fmt.Sprintf("v0 = %d;\n", values[0])

@@ -72,8 +72,15 @@ func compile(ctx context.Context, p *program) (_ *compiler, err error) {
 // blame gives a line to the model's first error.
 func (c *compiler) blame(line int, what string) {
 	if err := c.model.Err(); err != nil && c.err == nil {
-		c.err = errorAt(line, "%s: %v", what, ir.ErrOverflow) // resolve has ruled out every other misuse
+		c.err = c.overflow(line, what) // resolve has ruled out every other misuse
 	}
+}
+
+func (p *program) overflow(line int, what string) error {
+	if len(p.floatVariables) > 0 {
+		return errorAt(line, "%s: %v; %s", what, ir.ErrOverflow, fewerDigits)
+	}
+	return errorAt(line, "%s: %v", what, ir.ErrOverflow)
 }
 
 func (c *compiler) findDefinitions(poll func()) {
@@ -97,7 +104,7 @@ func (c *compiler) findDefinitions(poll func()) {
 			k.defines = k.control.variable
 		case k.form == plain && k.function != nil:
 			k.defines = k.args[k.result].terms[0].variable
-		case k.form == plain && k.linear != nil && k.linear(k.args).comparator == equal:
+		case k.form == plain && k.linear != nil && k.linear(k.args).defines(k.defines):
 		default:
 			k.defines = nil
 		}
@@ -171,7 +178,7 @@ func (c *compiler) declare(x *variable) model.Int {
 		return c.model.Bool(x.name).Int()
 	case !isFinite(ir.Interval{Lo: lo, Hi: hi}):
 		if c.err == nil {
-			c.err = unbounded(x)
+			c.err = c.overflow(x.line, x.name)
 		}
 		return model.Const(0)
 	case len(x.domain) == 1:
@@ -179,14 +186,4 @@ func (c *compiler) declare(x *variable) model.Int {
 	default:
 		return c.model.IntOf(x.name, slices.Collect(x.domain.Values())...)
 	}
-}
-
-func unbounded(x *variable) error {
-	missing := "bounds"
-	if x.domain.Min() > -infinity {
-		missing = "upper bound"
-	} else if x.domain.Max() < infinity {
-		missing = "lower bound"
-	}
-	return errorAt(x.line, "decant can derive no %s for %s within ±2^61; declare the integers with domains, as in `var 0..100`", missing, x.name)
 }

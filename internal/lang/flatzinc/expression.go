@@ -61,11 +61,11 @@ func (p *parser) expression(inAnnotation bool) value {
 		}
 		return p.scalar(kindInt, term{k: k})
 	case p.kind == tokenFloat:
-		p.next()
+		v := p.scalar(kindFloat, p.floatLiteral())
 		if p.accept("..") {
-			p.expression(false)
+			return value{kind: kindFloatSet, compound: &compound{items: []value{v, p.scalar(kindFloat, p.floatLiteral())}}}
 		}
-		return value{kind: kindFloat, compound: &compound{}}
+		return v
 	case p.kind == tokenString:
 		p.next()
 		return value{kind: kindAnnotation, compound: &compound{}}
@@ -117,7 +117,8 @@ func (p *parser) set() value {
 	p.elements("}", func() {
 		p.pace()
 		if p.kind == tokenFloat {
-			k = p.expression(false).kind
+			p.next()
+			k = kindFloatSet
 		} else {
 			members = append(members, p.integer())
 		}

@@ -7,28 +7,22 @@ import (
 
 // In these sources, # stands for the prefix of MiniZinc's own names.
 var introducedFaults = []struct{ source, want string }{
-	{
-		"var int: #0_; array [1..6] of var int: s :: output_array([0..1, -1..1]) = [1, 2, 3, -4, #0_, 6];" + satisfy,
-		"derive no bounds for s[1,0] ",
-	},
-	{
-		"var int: #0_; var int: #10_; array [1..2] of var int: s = [#0_, #10_]; constraint int_ne(#10_, 1);" + satisfy,
-		"derive no bounds for element number 2 of s ",
-	},
-	{"var int: #0_; var int: y :: output_var = #0_;" + satisfy, "derive no bounds for y "},
-	{"var int: #1_; array [1..2] of var int: #0_ :: output_array([1..2]) = [0, #1_];" + satisfy, "for element number 2 of a printed array "},
+	{"var float: #0_; array [1..4] of var float: s :: output_array([0..1, -1..0]) = [1.0, 2.0, -4.0, #0_];" + satisfy, "s[1,0] is a float variable"},
+	{"var 1.0..1.0: #0_; var float: #10_; array [1..2] of var float: s = [#0_, #10_];" + satisfy, "element number 2 of s is"},
+	{"var float: #0_; var float: y :: output_var = #0_;" + satisfy, "y is a float variable"},
+	{"var float: #1_; array [1..2] of var float: #0_ :: output_array([1..2]) = [0.0, #1_];" + satisfy, "element number 2 of a printed array is"},
 	{"var float: #0_; solve maximize #0_;", "line 1: the objective is a float variable"},
 	{"var set of 1..2: #0_; array [1..1] of var set of int: s :: output_array([3..3]) = [#0_];", "s[3] is a set variable"},
 	{
-		"var 0..9: a; var float: #1_; constraint float_le(#1_, 1.0); constraint int2float(a, #1_) :: defines_var(#1_);",
-		"the value that MiniZinc introduced for int2float with a is a float variable",
+		"var 0..9: a; var float: #1_; constraint float_eq(#1_, 1e-30); constraint int2float(a, #1_) :: defines_var(#1_);" + satisfy,
+		"the value that MiniZinc introduced for int2float with a: integer overflow",
 	},
 	{
-		`var 0..9: #0_; var int: #1_; var 0..9: y; array [1..1] of var int: s :: output_array([1..1]) = [#0_];
-		array [1..3] of var int: #2_ :: var_is_introduced = [#0_, #1_, y]; constraint decant_all_different(#2_);` + satisfy,
-		"for the value that MiniZinc introduced for decant_all_different with s[1], y ",
+		`var float: #1_; var float: #0_; var float: y; array [1..1] of var float: s :: output_array([1..1]) = [#0_];
+		array [1..3] of var float: #2_ :: var_is_introduced = [#0_, #1_, y]; constraint array_float_maximum(1.0, #2_);` + satisfy,
+		"the value that MiniZinc introduced for array_float_maximum with s[1], y is",
 	},
-	{"var float: #0_;", "a value that MiniZinc introduced is a float variable"},
+	{"var float: #0_;" + satisfy, "a value that MiniZinc introduced is a float variable"},
 }
 
 func withIntroduced(source string) string { return strings.ReplaceAll(source, "#", "X_INTRODUCED_") }

@@ -2,6 +2,8 @@ package flatzinc
 
 import (
 	"fmt"
+	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/decant/decant/internal/ir"
@@ -58,9 +60,31 @@ func (c *compiler) appendElement(text []byte, s model.Solution, v value, i int) 
 		return appendSet(text, v.set)
 	case v.kind == kindBool:
 		return strconv.AppendBool(text, s.Int(c.intOf(v.terms[i])) != 0)
+	case v.kind == kindFloat && v.terms[i].variable == nil:
+		return appendFloat(text, c.literals[v.terms[i].k].Rat)
+	case v.kind == kindFloat:
+		return appendFloat(text, big.NewRat(int64(s.Int(c.intOf(v.terms[i]))), int64(v.terms[i].denominator)))
 	default:
 		return strconv.AppendInt(text, int64(s.Int(c.intOf(v.terms[i]))), 10)
 	}
+}
+
+// appendFloat writes the double that is nearest to q.
+func appendFloat(text []byte, q *big.Rat) []byte {
+	nearest, _ := q.Float64()
+	from := len(text)
+	if text = strconv.AppendFloat(text, nearest, 'f', -1, 64); !slices.Contains(text[from:], '.') {
+		text = append(text, ".0"...)
+	}
+	return text
+}
+
+// objectiveText returns a value of the model's objective as one of the program's.
+func (p *program) objectiveText(value int) string {
+	if p.floatObjective {
+		return string(appendFloat(nil, big.NewRat(int64(value), int64(p.objective.denominator))))
+	}
+	return strconv.Itoa(value)
 }
 
 func appendSet(text []byte, set ir.Domain) []byte {

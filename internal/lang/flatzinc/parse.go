@@ -9,10 +9,7 @@ import (
 	"github.com/decant/decant/internal/work"
 )
 
-const (
-	noFloats = "decant solves over integers and Booleans, and has no floats"
-	noSets   = "compile the model with `minizinc --solver decant`, which turns set variables into Booleans"
-)
+const noSets = "compile the model with `minizinc --solver decant`, which turns set variables into Booleans"
 
 type parser struct {
 	scanner
@@ -20,12 +17,13 @@ type parser struct {
 	ctx     context.Context
 	names   map[string]value
 	depth   int
-	parsed  int    // expressions, to pace the checks of ctx
-	scalars []term // the block from which one-term slices are cut
+	parsed  int            // expressions, to pace the checks of ctx
+	known   map[string]int // the index of each float literal
+	scalars []term         // the block from which one-term slices are cut
 }
 
 func parse(ctx context.Context, source string) (*program, error) {
-	p := parser{scanner: scanner{rest: strings.TrimPrefix(source, "\uFEFF"), line: 1}, ctx: ctx, names: make(map[string]value)}
+	p := parser{scanner: scanner{rest: strings.TrimPrefix(source, "\uFEFF"), line: 1}, ctx: ctx, names: make(map[string]value), known: make(map[string]int)}
 	for p.next(); p.kind != tokenEnd && p.solveLine == 0; p.expect(";") {
 		p.pace()
 		switch line := p.line; {
@@ -47,7 +45,10 @@ func parse(ctx context.Context, source string) (*program, error) {
 		p.unexpected("nothing after the solve item")
 	}
 	result := p.program
-	return &result, p.err
+	if p.err != nil {
+		return &result, p.err
+	}
+	return &result, result.scaleFloats(ctx)
 }
 
 func (p *parser) pace() {
@@ -64,6 +65,7 @@ type declaredType struct {
 	length   int
 	variable bool
 	domain   ir.Domain // of an integer or Boolean
+	ends     []value   // of a float, if it has a range
 }
 
 func (p *parser) declaredType() declaredType {
@@ -96,15 +98,20 @@ func (p *parser) declaredType() declaredType {
 		switch domain := p.expression(false); domain.kind {
 		case kindSet:
 			t.kind, t.domain = kindInt, domain.set
-		case kindFloat:
-			t.kind = kindFloat
+		case kindFloatSet:
+			t.kind, t.ends = kindFloat, domain.items
+			if domain.items == nil && t.variable {
+				t.kind = kindFloatSet // like one of those, it is refused
+			}
 		default:
 			p.unexpected(`".."`)
 		}
 	default:
 		p.unexpected("a declaration, constraint or solve item")
 	}
-	if isSet && t.kind != kindFloat {
+	if isSet && t.kind == kindFloat {
+		t.kind = kindFloatSet
+	} else if isSet && t.kind != kindFloatSet {
 		t.kind = kindSet
 	}
 	return t
@@ -120,7 +127,7 @@ func (p *parser) declaration(line int) {
 	switch {
 	case taken:
 		p.fail("%s is declared twice", name)
-	case t.kind == kindFloat && t.variable:
+	case t.kind == kindFloatSet && t.variable:
 		p.fail("%s is a float variable: %s", name, noFloats)
 	case p.accept("="):
 		v = p.assigned(name, t)
@@ -129,10 +136,12 @@ func (p *parser) declaration(line int) {
 	case t.kind == kindSet:
 		p.fail("%s is a set variable: %s", name, noSets)
 	default:
-		x := &variable{name: name, line: line, index: len(p.variables), boolean: t.kind == kindBool, domain: ir.Range(-infinity, infinity)}
-		p.variables = append(p.variables, x)
-		v = p.scalar(t.kind, term{variable: x})
-		p.restrict(v.terms[0], t.domain)
+		x := p.newVariable(name, line)
+		x.boolean, v = t.kind == kindBool, p.scalar(t.kind, term{variable: x})
+		if t.kind == kindFloat {
+			x.denominator, p.floatVariables = 0, append(p.floatVariables, x)
+		}
+		p.confineTo(t, v.terms[0])
 	}
 	p.names[name] = v
 	for _, a := range annotations {
@@ -142,19 +151,27 @@ func (p *parser) declaration(line int) {
 	}
 }
 
+func (p *parser) confineTo(t declaredType, x term) {
+	if t.kind != kindFloat {
+		p.restrict(x, t.domain)
+	}
+	for i, end := range t.ends {
+		p.floatBounds = append(p.floatBounds, floatBound{x, 2*i - 1, end.terms[0].k, p.line})
+	}
+}
+
 func (p *parser) assigned(name string, t declaredType) value {
 	v := p.expression(false)
-	isNumber := t.kind == kindFloat && v.kind == kindInt
-	if v.array != t.array || v.kind != t.kind && v.kind != kindNone && !isNumber {
+	if t.kind == kindFloat {
+		v = p.asFloat(v)
+	}
+	if v.array != t.array || v.kind != t.kind && v.kind != kindNone && (t.kind != kindFloatSet || v.kind != kindSet) {
 		p.fail("the value of %s is not of its declared type", name)
 	} else if v.array && v.length() != t.length {
 		p.fail("%s is declared with %d elements, but has %d", name, t.length, v.length())
 	}
-	if t.kind == kindFloat {
-		return value{kind: kindFloat, array: t.array, compound: &compound{}}
-	}
 	for _, element := range v.terms {
-		p.restrict(element, t.domain)
+		p.confineTo(t, element)
 	}
 	if p.err == nil && v.kind == kindSet {
 		for _, s := range append([]value{v}, v.items...) {
@@ -177,8 +194,8 @@ func (p *parser) output(name string, v value, arguments []value) {
 		}
 	}
 	switch {
-	case v.kind == kindFloat:
-		p.fail("%s is a float: %s", name, noFloats)
+	case v.kind == kindFloatSet:
+		p.fail("%s is a set of floats, which decant cannot print", name)
 	case v.array != (len(out.dimensions) > 0), v.array && size != v.length():
 		p.fail("the output annotation of %s does not fit its shape", name)
 	}
@@ -197,7 +214,11 @@ func (p *parser) constraint(line int) {
 	if p.err != nil {
 		return
 	}
-	if err := c.resolve(); err != nil {
+	if isFloatName(c.name) {
+		p.floatConstraint(c)
+		return
+	}
+	if err := c.resolve(builtins); err != nil {
 		p.stop(err)
 	}
 	p.constraints = append(p.constraints, c)
@@ -215,12 +236,10 @@ func (p *parser) solve(line int) {
 	default:
 		p.unexpected("satisfy, minimize or maximize")
 	}
-	switch objective := p.expression(false); {
-	case objective.isScalar():
-		p.objective = objective.terms[0]
-	case objective.kind == kindFloat:
-		p.fail("the objective is a float: %s", noFloats)
-	default:
-		p.fail("the objective is not an integer")
+	objective := p.expression(false)
+	if !objective.isScalar() {
+		p.fail("the objective is not a number")
+		return
 	}
+	p.objective, p.floatObjective = objective.terms[0], objective.kind == kindFloat
 }

@@ -1,7 +1,9 @@
 // Package flatzinc reads FlatZinc, states it as a model, and answers in the form that MiniZinc expects.
 //
 // It is a row of passes: parse resolves names and checks each constraint against its builtin's signature,
+// scaleFloats restates floats as integers,
 // deriveBounds gives the unbounded integers the bounds that the constraints imply, and compile builds the model.
+// Where a bound is still missing, that is done for one guessed box after another.
 package flatzinc
 
 import (
@@ -35,7 +37,8 @@ type program struct {
 	search      []value // the annotations of the solve item
 	freeSearch  bool    // their searches need not have the first turn
 	solveLine   int
-	infeasible  bool // a declaration alone rules out every solution
+	floats
+	infeasible bool // a declaration alone rules out every solution
 }
 
 type variable struct {
@@ -43,10 +46,12 @@ type variable struct {
 	line    int
 	index   int
 	boolean bool
-	domain  ir.Domain
+	// The variable stands for its value divided by this. It is 1 but for a float, and 0 for one that is not scaled yet.
+	denominator int
+	domain      ir.Domain
 }
 
-// A term is a variable or, if that is nil, the constant k. False and true are 0 and 1.
+// A term is a variable or, if that is nil, the constant k. False and true are 0 and 1, and a float is its index in literals.
 type term struct {
 	*variable
 	k int
@@ -57,6 +62,12 @@ func (t term) bounds() ir.Interval {
 		return ir.Interval{Lo: t.k, Hi: t.k}
 	}
 	return ir.Interval{Lo: t.domain.Min(), Hi: t.domain.Max()}
+}
+
+func (p *program) newVariable(name string, line int) *variable {
+	x := &variable{name: name, line: line, index: len(p.variables), denominator: 1, domain: ir.Range(-infinity, infinity)}
+	p.variables = append(p.variables, x)
+	return x
 }
 
 // restrict removes from t the values outside allowed. Domains never become empty: the program becomes infeasible.
@@ -76,8 +87,9 @@ const (
 	kindNone kind = iota // of an empty array
 	kindInt
 	kindBool
-	kindSet
 	kindFloat
+	kindSet
+	kindFloatSet
 	kindAnnotation // also a string, and an array of mixed kinds
 )
 
@@ -85,7 +97,7 @@ const (
 type value struct {
 	kind  kind
 	array bool
-	terms []term // integers or Booleans; one if it is no array
+	terms []term // numbers or Booleans; one if it is no array
 	*compound
 }
 
@@ -93,7 +105,7 @@ type value struct {
 type compound struct {
 	set   ir.Domain
 	name  string  // of an annotation
-	items []value // an annotation's arguments, or an array's elements where they are not terms
+	items []value // an annotation's arguments, an array's elements where they are not terms, or the ends of a range of floats
 }
 
 // annotated reports whether v is the annotation with this name and number of arguments.
@@ -115,11 +127,33 @@ const (
 type constraint struct {
 	*builtin
 	name    string
+	base    string // the builtin's name
 	line    int
 	form    form
 	args    []value // without control
 	control term
 	defines *variable // as its annotation claims
+}
+
+// terms yields the terms of k's arguments.
+func (k *constraint) terms(yield func(term) bool) {
+	for _, arg := range k.args {
+		for _, t := range arg.terms {
+			if !yield(t) {
+				return
+			}
+		}
+	}
+}
+
+func (p *program) printedTerms(yield func(term) bool) {
+	for _, out := range p.outputs {
+		for _, t := range out.value.terms {
+			if !yield(t) {
+				return
+			}
+		}
+	}
 }
 
 // An output is a variable or array to print.

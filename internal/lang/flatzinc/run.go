@@ -33,14 +33,15 @@ var ErrWrite = errors.New("cannot write the answer")
 type runner struct {
 	Options
 	out      io.Writer
-	compiler *compiler // nil until the model is built
+	compiler *compiler // of best, or else of the latest model; nil until one is built
 
 	started, compiled time.Time
 	solutions         int
 	best              model.Solution
 	held              bool // best is not printed yet
 	progress          solve.Progress
-	reported          bool // progress is set
+	reported          bool            // the bound in progress holds for the whole program
+	seen              map[string]bool // if not nil, the solutions that have been printed
 	gaveUp            string
 }
 
@@ -53,6 +54,7 @@ func Run(ctx context.Context, source string, out io.Writer, options Options) (ga
 	if fault, ok := errors.AsType[*Error](err); ok {
 		fault.Message = inUsersTerms(ctx, source, fault.Message)
 	}
+	r.gaveUp = inUsersTerms(ctx, source, r.gaveUp)
 	var text []byte
 	if r.held {
 		text = r.compiler.appendSolution(text, r.best)
@@ -100,22 +102,45 @@ func (r *runner) run(ctx context.Context, source string) (complete bool, err err
 	}
 	p.freeSearch = r.FreeSearch
 	r.logf("read %d variables and %d constraints", len(p.variables), len(p.constraints))
+	return r.solve(ctx, p)
+}
+
+func (r *runner) solve(ctx context.Context, p *program) (complete bool, err error) {
 	if err := p.deriveBounds(ctx); err != nil || p.infeasible {
 		return err == nil, err
 	}
+	if len(p.openVariables()) > 0 {
+		return r.searchBoxes(ctx, p)
+	}
+	return r.searchWhole(ctx, p)
+}
+
+// searchWhole searches a program that has no open variable.
+func (r *runner) searchWhole(ctx context.Context, p *program) (complete bool, err error) {
 	c, err := compile(ctx, p)
 	if err != nil {
 		return false, err
 	}
-	r.compiler, r.compiled = c, time.Now()
+	return r.search(ctx, c, r.advance, r.Limit)
+}
+
+func (r *runner) wantsSeveral() bool { return r.All || r.Limit > 0 }
+
+// search reports whether it has exhausted a model. It stops once there are so many solutions in all, unless limit is 0.
+func (r *runner) search(ctx context.Context, c *compiler, report func(solve.Progress), limit int) (exhausted bool, err error) {
+	if r.compiler == nil {
+		r.compiled = time.Now()
+	}
+	if r.solutions == 0 {
+		r.compiler = c
+	}
 	r.logf("built the model")
-	options := append(slices.Clip(r.Solve), solve.WithProgress(r.advance))
-	several := r.All || r.Limit > 0
+	options := append(slices.Clip(r.Solve), solve.WithProgress(report))
 	switch {
-	case p.sense != ir.Satisfy:
-		return r.follow(solve.Improving(ctx, c.model, options...), several || r.Intermediate)
-	case several:
-		return r.follow(solve.All(ctx, c.model, c.printed(), options...), true)
+	case c.sense != ir.Satisfy:
+		return r.follow(c, solve.Improving(ctx, c.model, options...), r.wantsSeveral() || r.Intermediate, limit)
+	case r.wantsSeveral():
+		return r.follow(c, solve.All(ctx, c.model, c.printed(), options...), true, limit)
 	}
 	result, err := solve.Satisfy(ctx, c.model, options...)
 	r.progress.Stats = result.Stats
@@ -128,33 +153,41 @@ func (r *runner) run(ctx context.Context, source string) (complete bool, err err
 }
 
 func (r *runner) advance(progress solve.Progress) {
-	if r.compiler.sense != ir.Satisfy && (!r.reported || progress.Bound != r.progress.Bound) {
-		r.logf("bound %d", progress.Bound)
+	if sense := int(r.compiler.sense); sense != 0 {
+		if r.solutions > 0 { // the model may hold only the solutions that are better than one from a box
+			progress.Bound = sense * min(sense*progress.Bound, sense*r.objective())
+		}
+		if !r.reported || progress.Bound != r.progress.Bound {
+			r.logf("bound %s", r.compiler.objectiveText(progress.Bound))
+		}
 	}
 	r.progress, r.reported = progress, true
 }
 
 func (r *runner) objective() int { return r.best.Int(r.compiler.intOf(r.compiler.objective)) }
 
-func (r *runner) follow(solutions iter.Seq2[model.Solution, error], printEach bool) (complete bool, err error) {
+func (r *runner) follow(c *compiler, solutions iter.Seq2[model.Solution, error], printEach bool, limit int) (exhausted bool, err error) {
 	var text []byte
 	for solution, err := range solutions {
 		if err != nil {
 			return false, err
 		}
-		r.solutions++
-		r.best, r.held = solution, !printEach
-		if r.compiler.sense != ir.Satisfy {
-			r.logf("objective %d", r.objective())
-		}
 		if printEach {
-			text = r.compiler.appendSolution(text[:0], solution)
-			if err := r.write(text); err != nil {
-				return false, err
-			}
+			text = c.appendSolution(text[:0], solution)
 		}
-		if r.solutions == r.Limit {
-			return false, nil
+		if r.seen != nil {
+			if r.seen[string(text)] {
+				continue
+			}
+			r.seen[string(text)] = true
+		}
+		r.solutions++
+		r.compiler, r.best, r.held = c, solution, !printEach
+		if c.sense != ir.Satisfy {
+			r.logf("objective %s", c.objectiveText(r.objective()))
+		}
+		if err := r.write(text); err != nil || r.solutions == limit {
+			return false, err
 		}
 	}
 	return true, nil
@@ -170,11 +203,11 @@ func (r *runner) appendStatistics(text []byte, complete bool) []byte {
 	add("solveTime", seconds(r.compiled, time.Now()))
 	add("nSolutions", r.solutions)
 	if r.solutions > 0 && r.compiler.sense != ir.Satisfy {
-		add("objective", r.objective())
+		add("objective", r.compiler.objectiveText(r.objective()))
 		if complete {
-			add("objectiveBound", r.objective())
+			add("objectiveBound", r.compiler.objectiveText(r.objective()))
 		} else if r.reported {
-			add("objectiveBound", r.progress.Bound)
+			add("objectiveBound", r.compiler.objectiveText(r.progress.Bound))
 		}
 	}
 	add("boolVariables", r.progress.Stats.Variables)

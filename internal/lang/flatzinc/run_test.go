@@ -107,9 +107,17 @@ var faults = []struct{ source, want string }{
 	{"constraint int_lin_le([1, 2], [1], 1);", "int_lin_le: its arrays differ in length"},
 	{"constraint array_bool_or([true, 1], true);", "argument 1 of array_bool_or must be an array of Booleans"},
 	{"constraint gecode_magic(1);", "unknown constraint gecode_magic"},
-	{"\n\nvar 0.0..1.0: f;", "line 3: f is a float variable"},
-	{"constraint float_le(1.0, 2.0);", "float_le is a float constraint"},
-	{"solve minimize 1.5;", "the objective is a float"},
+	{"\n\nvar 0.0..1.0: f;" + satisfy, "line 3: f is a float variable"},
+	{"var {0.5, 1.5}: f;", "f is a float variable"},
+	{"var float: sum; var float: f; constraint float_plus(f, 1.0, sum) :: defines_var(sum);" + satisfy, "f is a float variable"},
+	{"var bool: p; var float: f; constraint float_eq_reif(f, 0.5, p);" + satisfy, "f is a float variable"},
+	{"var float: f; constraint float_times(f, f, 2.0);" + satisfy, "f is a float variable"},
+	{"var float: f;\nconstraint float_sqrt(2.0, f);" + satisfy, "line 2: the result of float_sqrt is a float variable"},
+	{"var float: f; constraint float_pow(2.0, 0.5, f);" + satisfy, "the result of float_pow is a float variable"},
+	{"var float: f; constraint float_eq(f, 1e-30);" + satisfy, "f: integer overflow"},
+	{"var 0..9: x; constraint float_le(x, 1.0);", "argument 1 of float_le must be a float"},
+	{"float: f = 1e-99999999;", "is not a number"},
+	{"solve minimize {1};", "the objective is not a number"},
 	{"var set of 1..3: s;", "s is a set variable"},
 	{"array [1..2] of int: a = [1];", "a is declared with 2 elements, but has 1"},
 	{"array [1..1] of int: a = [1]; int: b = a[2];", "a has no element 2"},
@@ -120,11 +128,6 @@ var faults = []struct{ source, want string }{
 	{"solve :: a(\"b) satisfy;", "a string is not closed"},
 	{"solve :: a(" + strings.Repeat("[", 100), "nested more than 64 deep"},
 	{"\x1b", `unexpected character "\x1b"`},
-	{"\nvar int: x :: output_var;" + satisfy, "line 2: decant can derive no bounds for x"},
-	{"var int: x; constraint int_le(0, x); solve maximize x;", "derive no upper bound for x"},
-	{"var int: x; constraint int_le(x, 0); solve minimize x;", "derive no lower bound for x"},
-	{"var int: x; var bool: p; constraint int_le(0, x); constraint int_le_reif(x, 5, p);" + satisfy, "derive no upper bound for x"},
-	{"var int: x; constraint int_le(0, x); constraint int_mod(x, 7, 5); solve minimize x;", "derive no upper bound for x"},
 	{"var 1..9999999999: x;\nvar 0..1: y; constraint int_lin_le([9999999999, 1], [x, y], 0);" + satisfy, "line 2: int_lin_le: integer overflow"},
 }
 
@@ -233,6 +236,9 @@ func FuzzCompile(f *testing.F) {
 	for _, test := range answers {
 		f.Add(test.source)
 	}
+	for _, test := range floatAnswers {
+		f.Add(floatPrelude + test.source)
+	}
 	for _, test := range faults {
 		f.Add(test.source)
 	}
@@ -247,6 +253,9 @@ func FuzzCompile(f *testing.F) {
 		p, err := parse(t.Context(), source)
 		if err == nil {
 			err = p.deriveBounds(t.Context())
+		}
+		if err == nil && p.infeasible {
+			return
 		}
 		if err == nil {
 			var c *compiler

@@ -25,7 +25,7 @@ var (
 func (c *compiler) advise(annotations []value) {
 	for _, a := range annotations {
 		switch {
-		case a.annotated("warm_start", 2):
+		case a.annotated("warm_start", 2) && a.items[0].kind != kindFloat && a.items[1].kind != kindFloat:
 			xs, values := a.items[0].terms, a.items[1].terms
 			for i := range min(len(xs), len(values)) {
 				c.suggest(xs[i], values[i].k)
@@ -65,12 +65,15 @@ func (c *compiler) branch(terms []term, pick, try string) {
 	}
 }
 
+// suggest gives t a hint, unless it has one.
 func (c *compiler) suggest(t term, k int) {
 	if t.variable == nil || !t.domain.Contains(k) {
 		return
 	}
 	x := c.states[t.index].value
 	if e := unwrap.Int(x); e.Graph != nil && e.Graph.Op(e.Ref) == ir.OpVar {
-		c.model.Hint(x, k)
+		if _, hinted := e.Graph.Hint(e.Graph.K(e.Ref)); !hinted {
+			c.model.Hint(x, k)
+		}
 	}
 }

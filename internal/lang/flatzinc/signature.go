@@ -10,16 +10,17 @@ import (
 // A builtin is a relation, or a function whose value one of its arguments must equal.
 // Each can also be called with the suffix _reif or _imp and one more argument.
 type builtin struct {
-	// signature has a letter for each argument: i is an integer, b a Boolean, k a constant integer and s
-	// a constant set. A capital is an array of these.
-	signature string
-	relation  func(call) model.Bool
-	function  func(call) model.Int
-	result    int                    // the argument that a function gives
-	operator  bool                   // it is reified by one more argument alone, as in bool_and(a, b, r)
-	check     func([]value) string   // nil, or what is wrong with arguments that fit the signature
-	linear    func([]value) equation // nil unless it is one
-	bound     func(*bounder, []value)
+	// signature has a letter for each argument: i is an integer, b a Boolean, k a constant integer, s
+	// a constant set, f a float and c a constant float. A capital is an array of these.
+	signature  string
+	relation   func(call) model.Bool
+	function   func(call) model.Int
+	result     int                    // the argument that a function gives
+	operator   bool                   // it is reified by one more argument alone, as in bool_and(a, b, r)
+	check      func([]value) string   // nil, or what is wrong with arguments that fit the signature
+	linear     func([]value) equation // nil unless it is one
+	bound      func(*bounder, []value)
+	*floatRule // nil but for a builtin over floats, which has it in place of relation or function
 }
 
 var parameterNames = map[byte]string{
@@ -27,38 +28,47 @@ var parameterNames = map[byte]string{
 	'b': "a Boolean", 'B': "an array of Booleans",
 	'k': "a constant integer", 'K': "an array of constant integers",
 	's': "a constant set",
+	'f': "a float", 'F': "an array of floats",
+	'c': "a constant float", 'C': "an array of constant floats",
 }
 
 func (v value) fits(parameter byte) bool {
 	if isArray := parameter < 'a'; v.array != isArray {
 		return false
 	}
-	switch parameter | 0x20 {
+	letter, want := parameter|0x20, kindInt
+	switch letter {
 	case 's':
 		return v.kind == kindSet
 	case 'b':
-		return v.kind == kindBool || v.kind == kindNone
-	case 'k':
-		if slices.ContainsFunc(v.terms, func(t term) bool { return t.variable != nil }) {
-			return false
-		}
+		want = kindBool
+	case 'f', 'c':
+		want = kindFloat
 	}
-	return v.kind == kindInt || v.kind == kindNone
+	return (v.kind == want || v.kind == kindNone) && (letter != 'k' && letter != 'c' || v.isConstant())
+}
+
+func (v value) isConstant() bool {
+	return !slices.ContainsFunc(v.terms, func(t term) bool { return t.variable != nil })
+}
+
+// split returns the name of the builtin that a constraint calls, and the form that the name asks for.
+func split(name string) (string, form) {
+	if base, found := strings.CutSuffix(name, "_reif"); found {
+		return base, reified
+	}
+	if base, found := strings.CutSuffix(name, "_imp"); found {
+		return base, implied
+	}
+	return name, plain
 }
 
 // resolve finds the builtin that c names, and checks the arguments, so that no later pass has to.
-func (c *constraint) resolve() error {
-	base, found := strings.CutSuffix(c.name, "_reif")
-	if found {
-		c.form = reified
-	} else if base, found = strings.CutSuffix(c.name, "_imp"); found {
-		c.form = implied
-	}
-	c.builtin = builtins[base]
-	switch {
+func (c *constraint) resolve(among map[string]*builtin) error {
+	c.base, c.form = split(c.name)
+	c.builtin = among[c.base]
+	switch base := c.base; {
 	case c.builtin != nil:
-	case strings.Contains(base, "float"):
-		return errorAt(c.line, "%s is a float constraint: %s", c.name, noFloats)
 	case strings.HasPrefix(base, "set_"), strings.Contains(base, "_set_"):
 		return errorAt(c.line, "%s is a set constraint: %s", c.name, noSets)
 	default:

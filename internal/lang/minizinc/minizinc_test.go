@@ -206,6 +206,37 @@ func TestModels(t *testing.T) {
 	}
 }
 
+func TestUnboundedIntegersAndFloatCoefficients(t *testing.T) {
+	d := install(t)
+	for name, want := range map[string]string{
+		"unbounded-equations": "hens = 18;\ngoats = 12;\n" + solution,
+		"unbounded-cost":      "vans = 1;\ntrucks = 6;\n" + solution + complete,
+		"unbounded-schedule":  "finish = 10;\n" + solution + complete,
+		"unbounded-chain":     solution,
+		"float-objective":     "3 4\n" + solution + complete,
+		"float-coefficient":   "a = 6;\n",
+		"precedence-cycle":    "=====UNSATISFIABLE=====\n",
+	} {
+		if out := run(t, d, "", filepath.Join("testdata", name+".mzn")); !strings.Contains(out, want) {
+			t.Errorf("%s: got\n%s\nwant\n%s", name, out, want)
+		}
+	}
+}
+
+// Each float expression is compared with the same in integers, for all values.
+func TestFloatsAreExact(t *testing.T) {
+	const source = `var 0..9: a; var 1..9: b; var 1..3: i; array [1..3] of float: w = [0.1, 0.25, 1/3];
+		constraint (0.1*a + 0.2*a <= 0.9 xor a <= 3) \/ (a/3 >= 1.0 xor a >= 3) \/ (a/b < 0.7 xor 10*a < 7*b)
+			\/ (w[i]*a = 1.0 xor [6, 15, 20][i]*a = 60) \/ (abs(0.5*a - b) < 2.2 xor abs(a - 2*b) <= 4)
+			\/ (max(0.3*a, 0.7*b) != 2.1 xor max(3*a, 7*b) != 21) \/ (min([0.1*a, 0.2*b, w[i]]) > 0.2 xor (a > 2 /\ b > 1 /\ i > 1))
+			\/ ((if i = 1 then 1.5 elseif i = 2 then 0.7*a else 0.1*b endif) <= 0.7 xor [false, a <= 1, b <= 7][i]);`
+	eachRelease(t, func(t *testing.T, d release) {
+		if out := run(t, d, source); out != "=====UNSATISFIABLE=====\n" {
+			t.Errorf("they differ at\n%s", out)
+		}
+	})
+}
+
 func TestTimeLimitKeepsTheBest(t *testing.T) {
 	d := install(t)
 	for limit := 200; ; limit *= 4 { // a slow machine may find nothing in time
@@ -223,9 +254,9 @@ func TestTimeLimitKeepsTheBest(t *testing.T) {
 func TestRefusalsNameWhatTheUserWrote(t *testing.T) {
 	eachRelease(t, func(t *testing.T, d release) {
 		for source, want := range map[string]string{
-			"var 0.0..1.0: f; solve maximize f;":                    "f is a float variable",
-			"array [1..2] of var 0.0..1.0: f;":                      "f[1] is a float variable",
-			"var 0..9: a; var 0..9: b; solve maximize a + 2.5 * b;": "the objective is a float variable",
+			"var 0.0..1.0: f; solve maximize f;":                        "f is a float variable",
+			"array [1..2] of var 0.0..1.0: f;":                          "f[1] is a float variable",
+			"var 0..9: a; var 0.0..1.0: f; solve maximize a + 2.5 * f;": " f is a float variable",
 		} {
 			if out, err := d.try(source); err == nil || !strings.Contains(out, want) {
 				t.Errorf("%s: got the error %v and\n%s", source, err, out)
