@@ -94,6 +94,17 @@ func (s *liftedSession) Follow(ctx context.Context, g *ir.Graph, search ir.Searc
 	return s.broken
 }
 
+// Minimise names the integer of g that the checks will bound ever more tightly, so that a relaxation can help.
+func (s *liftedSession) Minimise(ctx context.Context, g *ir.Graph, cost ir.Ref) error {
+	if s.broken == nil {
+		s.broken = s.encoder.Minimise(ctx, g, cost)
+	}
+	return s.broken
+}
+
+// Bound returns a cost that no solution of the asserted constraints is below, if it knows one.
+func (s *liftedSession) Bound() (bound int, known bool) { return s.encoder.Bound() }
+
 // Guide has g make the decisions of the builtin solver, and returns what that solver calls the literals of batches.
 // For any other solver it returns nil.
 func (s *liftedSession) Guide(g cdcl.Guide) func(ir.Ref) Lit {
@@ -126,12 +137,18 @@ func (s *liftedSession) check(ctx context.Context, assumptions []model.Bool) (An
 		return Answer{}, err
 	}
 	status, err := s.solver.Solve(ctx, lits)
+	for errors.Is(err, cdcl.ErrPaused) {
+		if err = s.encoder.Resume(ctx); err == nil {
+			status, err = s.solver.Solve(ctx, lits)
+		}
+	}
 	if err != nil {
 		return Answer{}, err
 	}
 	answer := Answer{Status: status, Backend: s.name}
 	switch status {
 	case Satisfiable:
+		s.encoder.Solved()
 		answer.Solution, err = s.solution(ctx)
 		if err != nil {
 			return Answer{}, err

@@ -1,6 +1,7 @@
 package cdcl
 
 import (
+	"errors"
 	"time"
 
 	"github.com/decant/decant/internal/work"
@@ -39,7 +40,26 @@ func (s *Solver) poll() {
 	if s.stopped == nil {
 		s.stopped = s.checkMemory(0)
 	}
+	if s.stopped == nil && s.pauseAt > 0 && s.ticks >= s.pauseAt {
+		s.stopped = ErrPaused
+	}
 }
+
+// ErrPaused ends a Solve that has reached the work set by [Host.PauseAfter]. The next one goes on from there.
+var ErrPaused = errors.New("the search is paused")
+
+// PauseAfter has Solve return [ErrPaused] once so much more work is done, or never if that is 0.
+func (h Host) PauseAfter(d time.Duration) {
+	if h.s.pauseAt = 0; d > 0 {
+		h.s.pauseAt = h.s.ticks + 1 + int64(d/tickTime)
+	}
+}
+
+// Work returns the nominal time of all Solves so far.
+func (h Host) Work() time.Duration { return time.Duration(h.s.ticks) * tickTime }
+
+// Spend is [Host.Tick] of a nominal time.
+func (h Host) Spend(d time.Duration) { h.s.ticks += int64(d / tickTime) }
 
 // checkMemory returns an error if allocating more bytes would pass the memory budget.
 func (s *Solver) checkMemory(more int64) error {

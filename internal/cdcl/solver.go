@@ -90,6 +90,7 @@ type Solver struct {
 	stopped  error           // why the running Solve is giving up
 	ticks    int64           // estimated cache misses: the clock of all schedules
 	nextPoll int64
+	pauseAt  int64 // in ticks, or 0
 	polled   int64 // the ticks that the work meter has been told of
 }
 

@@ -85,6 +85,9 @@ func (h Host) Claim(n int32) { h.s.importLiterals([]int32{n}) }
 // Restart undoes all decisions.
 func (h Host) Restart() { h.s.backtrack(0) }
 
+// PutOffRestart keeps the solver from restarting at its next conflicts.
+func (h Host) PutOffRestart() { h.s.nextRestart = max(h.s.nextRestart, h.s.stats.Conflicts+16) }
+
 // Freeze keeps the variable of l from elimination. Its value may be read from the next Solve on.
 func (h Host) Freeze(l int32) {
 	if h.s.importLiterals([]int32{l}) {

@@ -7,6 +7,7 @@ type branching struct {
 	cursors    [boolean]int         // the candidates before it are fixed
 	last       Var                  // the variable of the last decision
 	brancher   Brancher
+	guide      Brancher
 	solution   []int // by Var
 }
 
@@ -27,9 +28,15 @@ type Brancher interface {
 // SetBrancher has b asked for each decision, unless it is nil.
 func (e *Engine) SetBrancher(b Brancher) { e.brancher = b }
 
+// SetGuide has b asked for each decision that the brancher leaves.
+func (e *Engine) SetGuide(b Brancher) { e.guide = b }
+
 func (e *Engine) decide(allAssigned bool) bool {
-	if e.brancher != nil {
-		if f, ok := e.brancher.Branch(e); ok {
+	for _, b := range [...]Brancher{e.brancher, e.guide} {
+		if b == nil {
+			continue
+		}
+		if f, ok := b.Branch(e); ok {
 			e.assume(f)
 			return true
 		}

@@ -3,6 +3,7 @@ package cp
 import (
 	"context"
 	"slices"
+	"time"
 	"unsafe"
 
 	"github.com/decant/decant/internal/cdcl"
@@ -180,6 +181,18 @@ func (e *Engine) Level() int { return e.host.Level() }
 
 // Tick counts the work of looking at n terms.
 func (e *Engine) Tick(n int) { e.host.Tick(1 + n/6) }
+
+// Spend counts work in nominal time.
+func (e *Engine) Spend(d time.Duration) { e.host.Spend(d) }
+
+// Work returns the nominal time of the search so far.
+func (e *Engine) Work() time.Duration { return e.host.Work() }
+
+// PutOffRestart keeps the solver from restarting at its next conflicts.
+func (e *Engine) PutOffRestart() { e.host.PutOffRestart() }
+
+// Audit shows check each explanation, as facts that are claimed to imply another. It is for tests.
+func (e *Engine) Audit(check func(because []Fact, f Fact)) { e.audit = check }
 
 // Context returns that of the running Solve.
 func (e *Engine) Context() context.Context { return e.host.Context() }

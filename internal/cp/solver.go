@@ -9,6 +9,8 @@
 package cp
 
 import (
+	"time"
+
 	"github.com/decant/decant/internal/cdcl"
 	"github.com/decant/decant/internal/ir"
 )
@@ -35,6 +37,22 @@ func (s *Solver) Post(add func(e *Engine)) {
 	for _, e := range s.engines {
 		e.host.Restart()
 		add(e)
+	}
+}
+
+// PostFirst is Post for the first engine alone, and so for what only speeds a search up.
+func (s *Solver) PostFirst(add func(e *Engine)) {
+	s.Post(func(e *Engine) {
+		if e == s.engines[0] {
+			add(e)
+		}
+	})
+}
+
+// PauseAfter is [cdcl.Host.PauseAfter] for each thread.
+func (s *Solver) PauseAfter(d time.Duration) {
+	for _, host := range s.hosts {
+		host.PauseAfter(d)
 	}
 }
 

@@ -37,6 +37,8 @@ const (
 	Infeasible
 	// Unbounded means that no duals are feasible: if any values are, their cost has no lower bound.
 	Unbounded
+	// CutOff means that the duals are feasible, and their bound is above the cutoff of [Problem.Resolve].
+	CutOff
 )
 
 // A Problem is a linear program and a basis for it. The zero value is empty and ready for use.
@@ -55,6 +57,8 @@ type Problem struct {
 	duals    []float64
 	ray      []float64
 	pivots   int
+
+	perturbed int // the columns whose costs Resolve has perturbed
 
 	meter      *work.Meter
 	infeasible bitset // positions whose variable may be out of its bounds

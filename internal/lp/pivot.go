@@ -18,9 +18,9 @@ type candidate struct {
 	slack, rate float64
 }
 
-// iterate pivots until the values are feasible, or cannot be, or the meter reaches until.
-func (p *Problem) iterate(until time.Duration) Status {
-	for {
+// iterate pivots until the values are feasible, or cannot be, or the meter reaches until, or the objective passes cutoff.
+func (p *Problem) iterate(until time.Duration, cutoff float64) Status {
+	for n := 1; ; n++ {
 		if p.factors.worn() {
 			p.refresh()
 		}
@@ -30,6 +30,11 @@ func (p *Problem) iterate(until time.Duration) Status {
 		}
 		if p.meter.Spent() >= until {
 			return Stopped
+		}
+		if cutoff < Inf && n%cutoffInterval == 0 {
+			if p.count(len(p.vars) / 2); p.Objective() > cutoff {
+				return CutOff
+			}
 		}
 		excess := p.vars[p.basis[k]].excess()
 		sign := math.Copysign(1, excess)

@@ -26,18 +26,11 @@ const (
 // and duals mean nothing, but the problem can be solved again.
 func (p *Problem) Solve(ctx context.Context, limit time.Duration) (status Status, err error) {
 	defer budget.Catch(&err)
-	p.meter = work.Of(ctx)
+	p.begin(work.Of(ctx))
 	until := p.meter.Spent() + min(limit, math.MaxInt64/2)
-	p.ray = nil
-	m := len(p.basis)
-	p.rho.resize(m)
-	p.entering.resize(m)
-	p.spare.resize(m)
-	p.alpha.resize(len(p.vars))
-	p.infeasible = append(p.infeasible[:0], make(bitset, (m+63)/64)...)
 	for j := range p.vars {
 		if v := &p.vars[j]; v.lo > v.hi {
-			p.ray = make([]float64, m) // no row is needed to show it
+			p.ray = make([]float64, len(p.basis)) // no row is needed to show it
 			return Infeasible, nil
 		}
 	}
@@ -56,13 +49,23 @@ func (p *Problem) Solve(ctx context.Context, limit time.Duration) (status Status
 		}
 		p.perturb(size)
 		size /= 16
-		if status := p.iterate(until); status != Optimal {
+		if status := p.iterate(until, Inf); status != Optimal {
 			p.restoreCosts()
 			return status, nil
 		}
 	}
 	p.restoreCosts()
 	return Stopped, nil
+}
+
+func (p *Problem) begin(meter *work.Meter) {
+	p.meter, p.ray = meter, nil
+	m := len(p.basis)
+	p.rho.resize(m)
+	p.entering.resize(m)
+	p.spare.resize(m)
+	p.alpha.resize(len(p.vars))
+	p.infeasible = append(p.infeasible[:0], make(bitset, (m+63)/64)...)
 }
 
 func (p *Problem) count(steps int) {
@@ -113,7 +116,7 @@ func (p *Problem) solveBoxed(until time.Duration, perturbation float64) Status {
 	p.placeAll()
 	p.computeValues()
 	p.perturb(perturbation)
-	return p.iterate(until)
+	return p.iterate(until, Inf)
 }
 
 func direction(bound float64) float64 {
@@ -173,9 +176,7 @@ func (v *variable) shift(by float64) {
 func (p *Problem) perturb(size float64) {
 	for j := range p.vars {
 		v := &p.vars[j]
-		h := uint64(j+1) * 0x9e3779b97f4a7c15
-		h = (h ^ h>>29) * 0xbf58476d1ce4e5b9
-		by := mul(mul(size, 1+math.Abs(v.cost)), 1+float64(h>>44)/(1<<20))
+		by := mul(mul(size, 1+math.Abs(v.cost)), scatter(j))
 		switch v.place {
 		case atLower:
 			v.shift(by)
@@ -186,12 +187,18 @@ func (p *Problem) perturb(size float64) {
 	p.count(2 * len(p.vars))
 }
 
-// computeDuals derives the duals and the reduced costs from the working costs.
-func (p *Problem) computeDuals() {
+// scatter returns a number from 1 to 2 that looks random.
+func scatter(j int) float64 {
+	h := uint64(j+1) * 0x9e3779b97f4a7c15
+	h = (h ^ h>>29) * 0xbf58476d1ce4e5b9
+	return 1 + float64(h>>44)/(1<<20)
+}
+
+func (p *Problem) solveDuals(costOf func(*variable) float64) {
 	y := &p.spare
 	y.clear()
 	for k, j := range p.basis {
-		if cost := p.vars[j].working; cost != 0 {
+		if cost := costOf(&p.vars[j]); cost != 0 {
 			y.add(int32(k), cost)
 		}
 	}
@@ -199,6 +206,11 @@ func (p *Problem) computeDuals() {
 	for k, i := range p.factors.row {
 		p.duals[i] = y.at[k]
 	}
+}
+
+// computeDuals derives the duals and the reduced costs from the working costs.
+func (p *Problem) computeDuals() {
+	p.solveDuals(func(v *variable) float64 { return v.working })
 	steps := 0
 	for j := range p.vars {
 		v := &p.vars[j]

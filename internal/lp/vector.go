@@ -34,7 +34,7 @@ type vector struct {
 
 func (v *vector) resize(n int) {
 	if len(v.at) != n {
-		v.at, v.marked = make([]float64, n), make(bitset, (n+63)/64)
+		v.at, v.marked = append(v.at[:0], make([]float64, n)...), append(v.marked[:0], make(bitset, (n+63)/64)...)
 	}
 }
 

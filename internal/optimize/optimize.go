@@ -74,7 +74,7 @@ func (o *optimizer) descend(ctx context.Context) error {
 		return err
 	}
 	defer p.Close()
-	if err := p.Load(ctx); err != nil {
+	if err := o.load(ctx, p); err != nil {
 		return err
 	}
 	v, err := p.Solve(ctx)
@@ -86,6 +86,18 @@ func (o *optimizer) descend(ctx context.Context) error {
 		return err
 	}
 	return o.tighten(ctx, p)
+}
+
+// load hands the problem to the backend, and tells it the cost.
+func (o *optimizer) load(ctx context.Context, p *session.Problem) error {
+	if err := p.Load(ctx); err != nil {
+		return err
+	}
+	objective, err := p.Bring(ctx, o.model.Objective)
+	if err != nil {
+		return err
+	}
+	return p.Minimise(ctx, p.Graph.Scale(o.sense, objective[0], 0))
 }
 
 // tryBestBounds puts every term of the objective at its best bound, as CLP(FD) labelling would first.
@@ -167,6 +179,7 @@ func (o *optimizer) tighten(ctx context.Context, p *session.Problem) error {
 				stride *= 2
 			}
 		}
+		o.lower = max(o.lower, min(p.Bound(), o.cost))
 		if goOn, failure := o.collect(); !goOn {
 			return failure
 		}
@@ -201,7 +214,7 @@ func (o *optimizer) refit(ctx context.Context, p *session.Problem) error {
 		p.Close()
 		o.stopWorkers()
 		p.Bounds, p.Search.Leads = narrower, false
-		if err := p.Load(ctx); err != nil {
+		if err := o.load(ctx, p); err != nil {
 			return err
 		}
 		return o.startWorkers(ctx, p)

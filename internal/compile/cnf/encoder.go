@@ -73,6 +73,7 @@ type Encoder struct {
 	zero     *integer
 
 	linearVars map[ir.Ref]cp.Var
+	relaxation relaxation
 
 	radix       int // of all digits; 0 while there are none
 	precedences int // the comparisons by size of two integers, so far
@@ -118,7 +119,9 @@ func (e *Encoder) Size() (variables, clauses int64) { return e.variables, e.clau
 // The graph may be nil while all Booleans have been constants.
 func (e *Encoder) Assert(ctx context.Context, g *ir.Graph, constraints []ir.Ref) error {
 	return e.run(ctx, g, func() {
-		facts, splits := e.replaceGlobals(e.copyFacts(constraints))
+		facts := e.copyFacts(constraints)
+		e.noteFacts(facts)
+		facts, splits := e.replaceGlobals(facts)
 		roots := slices.Clip(facts)
 		for _, s := range splits {
 			roots = append(roots, s.operands...)
@@ -151,6 +154,7 @@ func (e *Encoder) Literals(ctx context.Context, g *ir.Graph, terms []ir.Ref) ([]
 		for i, r := range copies {
 			e.poll()
 			lits[i] = e.lit(r)
+			e.noteLimit(lits[i], r)
 		}
 	})
 	return lits, err
@@ -202,11 +206,7 @@ func (e *Encoder) check(more int64) {
 	if err := work.Poll(e.ctx, time.Duration(done)*clauseTime); err != nil {
 		budget.Abort(err)
 	}
-	used := e.variables*bytesPerVariable + e.clauses*bytesPerClause + e.literals*bytesPerLiteral +
-		(int64(e.g.Len())+e.plainVariables)*bytesPerNode
-	if e.isLazy() {
-		used += e.opts.Propagators.Bytes()
-	}
+	used := e.used()
 	if limit := e.opts.MaxMemory; limit > 0 && used+more > limit {
 		err := &budget.MemoryError{What: "the formula", Limit: limit}
 		if more > 0 {
@@ -214,6 +214,16 @@ func (e *Encoder) check(more int64) {
 		}
 		budget.Abort(err)
 	}
+}
+
+// used returns about how much memory the formula takes.
+func (e *Encoder) used() int64 {
+	used := e.variables*bytesPerVariable + e.clauses*bytesPerClause + e.literals*bytesPerLiteral +
+		(int64(e.g.Len())+e.plainVariables)*bytesPerNode
+	if e.isLazy() {
+		used += e.opts.Propagators.Bytes()
+	}
+	return used
 }
 
 func (e *Encoder) fresh() Lit {

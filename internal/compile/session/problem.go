@@ -151,5 +151,8 @@ func (r *Run) Satisfy(ctx context.Context, m *ir.Model) (Verdict, error) {
 	if err := p.Load(ctx); err != nil {
 		return Verdict{}, err
 	}
+	if err := p.Minimise(ctx, ir.False); err != nil {
+		return Verdict{}, err
+	}
 	return p.Solve(ctx)
 }

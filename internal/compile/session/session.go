@@ -20,6 +20,8 @@ type Session struct {
 	Graph  *ir.Graph
 	inner  backends.Session
 	memory int64 // the backend's share of the budget
+
+	minimiser minimiser // or nil
 }
 
 // NewSession returns a session whose backend has the memory budget, less so many bytes that are held beside it.
@@ -51,7 +53,7 @@ func (s *Session) Close() {
 		s.run.Count(s.inner.Stats())
 		s.run.open = slices.DeleteFunc(s.run.open, func(open *Session) bool { return open == s })
 		_ = s.inner.Close() // the answers it gave stand
-		s.inner = nil
+		s.inner, s.minimiser = nil, nil
 	}
 }
 
@@ -117,6 +119,39 @@ func (s *Session) Guide(g cdcl.Guide) func(ir.Ref) int32 {
 		return guided.Guide(g)
 	}
 	return nil
+}
+
+// A minimiser is a backend's session that can bound a cost by itself.
+type minimiser interface {
+	Minimise(ctx context.Context, g *ir.Graph, cost ir.Ref) error
+	Bound() (bound int, known bool)
+}
+
+// Minimise names the integer that the checks will bound ever more tightly, or a constant if there is none.
+// The builtin backend then tries a linear relaxation, should they turn out to be slow.
+func (s *Session) Minimise(ctx context.Context, cost ir.Ref) error {
+	if err := s.ready(ctx); err != nil {
+		return err
+	}
+	inner := s.inner
+	if f, ok := inner.(foreign); ok {
+		inner, ctx = f.Session, work.Foreign(ctx, work.Interval)
+	}
+	if m, ok := inner.(minimiser); ok {
+		s.minimiser = m
+		return s.restate(m.Minimise(ctx, s.Graph, cost))
+	}
+	return nil
+}
+
+// Bound returns a cost that no solution of what has been asserted is below.
+func (s *Session) Bound() int {
+	if s.minimiser != nil {
+		if bound, known := s.minimiser.Bound(); known {
+			return bound
+		}
+	}
+	return -ir.Limit
 }
 
 // checkTime is what a check costs beyond the work that its solver counts.
