@@ -1,6 +1,7 @@
 // Package solve asks questions of the problems that package model states.
 //
-// Of a static model: [Satisfy], [Optimize], [All], [Improving] and [Explain].
+// Of a static model: [Satisfy], [Optimize], [All], [Improving], [Lexicographic] and [Explain].
+// A [Session] asks many questions about one model, under assumptions.
 // Of a planning system: [Shortest], [Cheapest], [Any], [Within], [Exactly] and [Prove].
 //
 // Every solution is evaluated, and every plan replayed, before it is returned.

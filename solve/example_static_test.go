@@ -57,3 +57,40 @@ func ExampleExplain() {
 	fmt.Printf("%v %q\n", explanation.Status, explanation.Conflict)
 	// Output: unsolvable ["in the morning" "after the delivery"]
 }
+
+// Three meetings need hours of their own, from 9 to 12. The review follows the demo.
+func ExampleSession() {
+	m := model.New()
+	demo, review, lunch := m.Int("demo", 9, 12), m.Int("review", 9, 12), m.Int("lunch", 11, 12)
+	m.Add(model.AllDifferent(demo, review, lunch), demo.Lt(review))
+	m.Minimize(review)
+
+	ctx := context.Background()
+	s := solve.NewSession(m)
+	defer s.Close()
+	result, err := s.Optimize(ctx, demo.In(10), lunch.In(11))
+	if err != nil {
+		log.Fatal(err)
+	}
+	conflict, err := s.Explain(ctx, review.In(12), demo.In(9), lunch.In(12))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Objective, conflict.Assumptions)
+	// Output: 12 [review == 12 lunch == 12]
+}
+
+// Pay 30 with the fewest coins, and of those ways with the most of the largest.
+func ExampleLexicographic() {
+	m := model.New()
+	coins := m.Ints("coins", 4, 0, 30)
+	m.Add(model.WeightedSum([]int{1, 10, 15, 20}, coins).Eq(model.Const(30)))
+
+	costs := []model.Int{model.Sum(coins...), coins[3].Neg()}
+	ranking, err := solve.Lexicographic(context.Background(), m, costs)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(ranking.Status, ranking.Solution.Ints(coins))
+	// Output: optimal [0 1 0 1]
+}

@@ -2,9 +2,12 @@ package solve
 
 import (
 	"context"
+	"errors"
 	"iter"
+	"slices"
 
 	"github.com/decant/decant/internal/compile/session"
+	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/optimize"
 	"github.com/decant/decant/internal/unwrap"
 	"github.com/decant/decant/model"
@@ -19,11 +22,16 @@ func Optimize(ctx context.Context, m *model.Model, options ...Option) (Result, e
 	}
 	r := newRun(options)
 	best, err := optimize.Solve(ctx, r.Run, source, func([]int) bool { return true }, r.report)
+	return r.optimum(ctx, source.Graph, best, err)
+}
+
+// optimum returns the result of an optimiser that ended with err.
+func (r *run) optimum(ctx context.Context, g *ir.Graph, best optimize.Result, err error) (Result, error) {
 	if best.Solution == nil {
-		return r.result(ctx, source.Graph, session.Verdict{}, err)
+		return r.result(ctx, g, session.Verdict{}, err)
 	}
 	result := Result{
-		Outcome: r.outcome(Optimal), Solution: unwrap.Solution(source.Graph, best.Solution),
+		Outcome: r.outcome(Optimal), Solution: unwrap.Solution(g, best.Solution),
 		Objective: best.Objective, Bound: best.Bound,
 	}
 	if err != nil {
@@ -46,4 +54,53 @@ func Improving(ctx context.Context, m *model.Model, options ...Option) iter.Seq2
 			yield(model.Solution{}, err)
 		}
 	}
+}
+
+// improve optimises m, of which known holds a solution and a bound. With an error it returns what it has.
+func (r *run) improve(ctx context.Context, m ir.Model, known optimize.Result) (optimize.Result, error) {
+	if known.Objective == known.Bound {
+		return known, nil
+	}
+	g, err := m.Graph.Clone(ctx)
+	if err != nil {
+		return known, err
+	}
+	for i, value := range known.Solution {
+		g.SetHint(i, value)
+	}
+	// The known solution stays allowed, as the side searches begin only with a first one.
+	sense := int(m.Sense)
+	m.Graph, m.Constraints = g, append(slices.Clip(m.Constraints), noWorse(g, m.Sense, m.Objective, known.Objective))
+	if err := g.Err(); err != nil {
+		return known, err
+	}
+	tighter := func(bound int) int { return sense * max(sense*bound, sense*known.Bound) }
+	best, err := optimize.Solve(ctx, r.Run, &m, func([]int) bool { return true }, func(bound int) { r.report(tighter(bound)) })
+	switch {
+	case best.Solution != nil:
+		best.Bound = tighter(best.Bound)
+		return best, err
+	case err == nil:
+		err = r.Wrong(errors.New("it denies a solution that was found before"))
+	}
+	return known, err
+}
+
+func noWorse(g *ir.Graph, sense ir.Sense, objective ir.Ref, value int) ir.Ref {
+	if sense == ir.Maximize {
+		return g.GeConst(objective, value)
+	}
+	return g.LeConst(objective, value)
+}
+
+// bestBound returns a value of the objective that no solution of m beats. Unless p is nil, it must watch the objective.
+func bestBound(m *ir.Model, p *session.Problem) int {
+	lo, hi := m.Graph.Bounds(m.Objective)
+	if p != nil && p.Bounds != nil {
+		lo, hi = p.Bounds.Of(m.Objective).Lo, p.Bounds.Of(m.Objective).Hi
+	}
+	if m.Sense == ir.Maximize {
+		return hi
+	}
+	return lo
 }

@@ -37,16 +37,23 @@ func (r *run) result(ctx context.Context, g *ir.Graph, v session.Verdict, err er
 type run struct {
 	*session.Run
 	progress func(Progress) // may be nil
+	earlier  int64          // the conflicts of earlier questions, in a session
 }
 
 func newRun(options []Option) *run {
 	s := settingsOf(options)
 	s.Propagators = true
-	return &run{session.NewRun(s.Settings), s.progress}
+	return &run{Run: session.NewRun(s.Settings), progress: s.progress}
+}
+
+func (r *run) stats() Stats {
+	stats := Stats(r.Stats())
+	stats.Conflicts -= r.earlier
+	return stats
 }
 
 func (r *run) outcome(status Status) Outcome {
-	o := Outcome{Status: status, Engine: SAT, Backend: r.Answered, Stats: Stats(r.Stats())}
+	o := Outcome{Status: status, Engine: SAT, Backend: r.Answered, Stats: r.stats()}
 	if status == Unknown {
 		o.Backend = r.Name()
 	}
@@ -55,6 +62,6 @@ func (r *run) outcome(status Status) Outcome {
 
 func (r *run) report(bound int) {
 	if r.progress != nil {
-		r.progress(Progress{Bound: bound, Stats: Stats(r.Stats())})
+		r.progress(Progress{Bound: bound, Stats: r.stats()})
 	}
 }
