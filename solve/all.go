@@ -37,6 +37,7 @@ func (r *run) all(ctx context.Context, m *ir.Model, on []model.Int, found func([
 	if err != nil || p.Infeasible() {
 		return err
 	}
+	p.Search = m.Search
 	return enumerate.Solutions(ctx, p, projection, found, func() { r.report(0) })
 }
 

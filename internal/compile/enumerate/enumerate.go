@@ -5,6 +5,8 @@
 // outweigh the formula, the space is split at their median in dictionary order, and each half is searched on a fresh
 // formula, with only the clauses of its own rows. A split costs about as much as the checks since the last one did,
 // so the time is linear in the solutions.
+//
+// A suggested search that leads does so until the first split. Nothing slides until then, so the solutions come in its order.
 package enumerate
 
 import (
@@ -181,7 +183,7 @@ func (e *enumeration) key(poll func()) key {
 func (e *enumeration) report(ctx context.Context, r region, values []int, poll func()) (found row, goOn bool, err error) {
 	k, last := e.key(poll), len(e.projection)-1
 	found = row{k, k[last]}
-	if goOn = e.found(values); !goOn || !e.slides {
+	if goOn = e.found(values); !goOn || !e.slides || e.Search.Leads {
 		return found, goOn, nil
 	}
 	variable := e.projection[last].Ref
@@ -236,6 +238,7 @@ func (r region) gapAround(k key) ir.Interval {
 
 // split has the halves of r wait. It must know two rows.
 func (e *enumeration) split(r region) error {
+	e.Search.Leads = false
 	slices.SortFunc(r.known, func(a, b row) int { return slices.Compare(a.first, b.first) })
 	half, shared := len(r.known)/2, 0
 	below := r.known[half-1]

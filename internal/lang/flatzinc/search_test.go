@@ -1,7 +1,10 @@
 package flatzinc
 
 import (
+	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/decant/decant/internal/ir"
@@ -36,5 +39,21 @@ func TestSearchAnnotationsBecomeBranchings(t *testing.T) {
 		if hint, _ := m.Graph.Hint(m.Graph.K(x)); !reflect.DeepEqual(m.Search, want) || hint != 3 {
 			t.Errorf("free search is %v: got %v and the hint %d, want %v and 3", free, m.Search, hint, want)
 		}
+	}
+}
+
+func TestSeveralSolutionsComeInTheAnnotatedOrder(t *testing.T) {
+	const source = `var 0..5: x :: output_var; var 0..99: y :: output_var; constraint int_ne(x, y);
+		solve :: seq_search([int_search([y], input_order, indomain_max, complete), int_search([x], input_order, indomain_min, complete)]) satisfy;`
+	printed := strings.Split(mustRun(t, source, Options{All: true}), solutionMarker)
+	for i, got := range printed[:20] {
+		if want := fmt.Sprintf("x = %d;\ny = %d;\n", i%6, 99-i/6); got != want {
+			t.Fatalf("solution %d is %q, want %q", i, got, want)
+		}
+	}
+	const solutions = 6 * 99
+	slices.Sort(printed)
+	if len(printed) != solutions+1 || len(slices.Compact(printed)) != solutions+1 || printed[0] != completeMarker {
+		t.Errorf("got %q, want %d different solutions and the end", printed, solutions)
 	}
 }
