@@ -10,8 +10,12 @@ import (
 	"strings"
 
 	"github.com/decant/decant/internal/game"
+	"github.com/decant/decant/internal/sys/addressspace"
 	"github.com/decant/decant/internal/sys/infile"
 )
+
+// Starlark has been initialised by now.
+func init() { addressspace.Restore() }
 
 // A Kind claims scripts, and the folders that hold scripts and no levels.
 type Kind struct {

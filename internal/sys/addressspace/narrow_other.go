@@ -1,0 +1,5 @@
+//go:build !linux
+
+package addressspace
+
+func narrow() (restore func()) { return func() {} }
