@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/puzzles/script"
 	"github.com/decant/decant/solve"
@@ -219,6 +220,7 @@ func readPack(t *testing.T, name string) (pack []packed) {
 
 // The example states a goal for any jug. The other puzzles need a line changed, as its reader would change it.
 func TestJugsAgreeWithTheBuiltinPuzzle(t *testing.T) {
+	testsize.Long(t)
 	for _, p := range readPack(t, "jugs.jsonl") {
 		if strings.HasPrefix(p.Name, "large-") {
 			continue
@@ -256,6 +258,7 @@ func TestJugsAgreeWithTheBuiltinPuzzle(t *testing.T) {
 }
 
 func TestRainAgreesWithTheBuiltinPuzzle(t *testing.T) {
+	testsize.Long(t)
 	for _, p := range readPack(t, "rainwater.jsonl") {
 		if got, _ := answer(t, load(t, readExample(t, "rain"), settings{"heights": string(p.Heights)}), false); got != p.want() {
 			t.Errorf("%s: got %s, want %s", p.Name, got, p.want())

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,12 @@ import (
 	"github.com/decant/decant/puzzles/script"
 	"github.com/decant/decant/solve"
 )
+
+// The tests run thousands of small scripts on a small heap, where the collector would otherwise take half the time.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800)
+	m.Run()
+}
 
 func TestMoves(t *testing.T) {
 	moves := load(t, `goal(True)

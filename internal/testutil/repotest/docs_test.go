@@ -59,13 +59,16 @@ func TestDocCommands(t *testing.T) {
 	for path, page := range pages(t) {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
-			dir := t.TempDir()
+			dir, console := t.TempDir(), strings.Join(blocks(page, "console"), "")
 			for _, folder := range []string{"testdata", "examples"} {
+				if !strings.Contains(console, folder) {
+					continue
+				}
 				if err := os.CopyFS(filepath.Join(dir, folder), os.DirFS(root+"/"+folder)); err != nil {
 					t.Fatal(err)
 				}
 			}
-			for _, step := range strings.Split("\n"+strings.Join(blocks(page, "console"), ""), "\n$ ")[1:] {
+			for _, step := range strings.Split("\n"+console, "\n$ ")[1:] {
 				line, want, _ := strings.Cut(step, "\n")
 				t.Run(strings.Fields(line)[0], func(t *testing.T) {
 					for _, tool := range outsideTool.FindAllStringSubmatch(line, -1) {
