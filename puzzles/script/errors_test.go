@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
 
 	"go.starlark.net/starlark"
 
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/puzzles/script"
 )
@@ -102,6 +104,7 @@ func TestUsingTheValueOfATermIsAnError(t *testing.T) {
 
 // Every function and method that Starlark has, now or later, is called with terms in every place.
 func TestNoBuiltinMisreadsATerm(t *testing.T) {
+	testsize.Long(t)
 	var callees []string
 	for name, v := range starlark.Universe {
 		if _, ok := v.(*starlark.Builtin); ok {
@@ -308,6 +311,7 @@ func TestAnEndlessScriptStopsWithItsContext(t *testing.T) {
 }
 
 func TestAGreedyScriptStopsAtTheMemoryBudget(t *testing.T) {
+	testsize.Long(t)
 	const huge, wide = "range(1 << 40)", "s = 'x' * 30000\n"
 	const tree = "t = (1,)\nfor i in range(99):\n  t = (t, t)\n"
 	bodies := []string{
@@ -339,6 +343,22 @@ func TestAGreedyScriptStopsAtTheMemoryBudget(t *testing.T) {
 	}
 }
 
+// Each script stays under the budget, but would pass it on moving what it has built to a larger table.
+func TestAContainerNeedsRoomToGrow(t *testing.T) {
+	testsize.Long(t)
+	const entries, items = "for i in range(3100)", "for i in range(13400)"
+	for _, body := range []string{
+		"y = {}\n" + entries + ": y[i] = 0", "y = {}\n" + entries + ": y.setdefault(i)", "y = {i: 0 " + entries + "}",
+		"y = set()\n" + entries + ": y.add(i)", "y = set()\n" + entries + ": y.update([i])",
+		"y = []\n" + items + ": y.append(0)", "y = []\n" + items + ": y += (0,)", "y = [0 " + items + "]",
+	} {
+		runtime.GC()
+		if _, err := script.Load(t.Context(), "test.star", []byte(withX+body), script.Options{MaxMemory: 1 << 19}); !errors.Is(err, model.ErrMemory) {
+			t.Errorf("%q: got %v", body, err)
+		}
+	}
+}
+
 func TestGarbageDoesNotCountAgainstTheBudget(t *testing.T) {
 	source := withX + "goal(True)\nfor i in range(100):\n  y = [0] * 20000"
 	if _, err := script.Load(t.Context(), "test.star", []byte(source), script.Options{MaxMemory: 4 << 20}); err != nil {
@@ -347,6 +367,7 @@ func TestGarbageDoesNotCountAgainstTheBudget(t *testing.T) {
 }
 
 func TestWhatWouldOverflowTheStackIsAnError(t *testing.T) {
+	testsize.Long(t)
 	const deep = "y = ()\nfor i in range(999):\n  y = (y,)\n"
 	for _, c := range []mistake{
 		{"def f():\n  f()\nf()", "does a function call itself without end?"},

@@ -108,6 +108,7 @@ func (r *run) store(container, key, item value) {
 	case *starlark.Dict:
 		key = r.key(r.settle(key))
 		r.admitKey(container, key)
+		r.grow(container.Len(), 1, entryBytes)
 		r.check(container.SetKey(key, item))
 	case *starlark.List:
 		if isTerm(r.settle(key)) {

@@ -126,15 +126,17 @@ func (r *run) listMethod(list *starlark.List, f *starlark.Builtin, c call) value
 		r.changing(list)
 	}
 	switch c.name {
-	case "append", "clear":
+	case "clear":
+	case "append":
+		r.grow(list.Len(), 1, 2*itemBytes)
 	case "extend":
 		for _, arg := range c.args {
-			n := r.length(arg)
-			if r.reserve(n, 2*itemBytes); n > list.Len()/4 { // the list is likely to move
-				r.reserve(list.Len()+n, 2*itemBytes)
-			}
+			r.grow(list.Len(), r.length(arg), 2*itemBytes)
 		}
-	case "insert", "pop":
+	case "insert":
+		r.grow(list.Len(), 1, 2*itemBytes)
+		fallthrough
+	case "pop":
 		if r.plainArgs(c, 0); len(c.args) > 0 {
 			r.work(sizeOf(list))
 		}
@@ -159,6 +161,9 @@ func (r *run) dictMethod(dict *starlark.Dict, f *starlark.Builtin, c call) value
 		r.update(dict, c)
 		return starlark.None
 	case "clear", "popitem":
+	case "setdefault":
+		r.grow(dict.Len(), 1, entryBytes)
+		fallthrough
 	default:
 		r.plainKeys(dict, c.name)
 		if len(c.args) > 0 {
@@ -201,7 +206,10 @@ func (r *run) update(dict *starlark.Dict, c call) {
 func (r *run) setMethod(set *starlark.Set, f *starlark.Builtin, c call) value {
 	r.plainArgs(c)
 	switch c.name {
-	case "add", "clear", "discard", "pop", "remove":
+	case "add":
+		r.grow(set.Len(), 1, entryBytes)
+		fallthrough
+	case "clear", "discard", "pop", "remove":
 		r.changing(set)
 		return r.native(f, c)
 	case "update":
@@ -210,7 +218,7 @@ func (r *run) setMethod(set *starlark.Set, f *starlark.Builtin, c call) value {
 		r.reserve(set.Len(), entryBytes)
 	}
 	for _, arg := range c.args {
-		r.reserve(r.length(arg), entryBytes)
+		r.grow(set.Len(), r.length(arg), entryBytes)
 	}
 	return r.created(r.native(f, c))
 }

@@ -5,6 +5,7 @@ package script
 
 import (
 	"context"
+	"math"
 	"runtime"
 	"runtime/metrics"
 
@@ -30,14 +31,22 @@ const (
 
 type meter struct {
 	ctx      context.Context
-	baseline int64 // the heap when the run began
+	baseline int64 // the least that the heap has held since the run began
 	credit   int64 // the bytes that may be taken or read before the next poll
+	building []int // the items so far of each comprehension that is being evaluated
 }
 
 func heapBytes() int64 {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(sample)
 	return int64(sample[0].Value.Uint64())
+}
+
+// grown returns by how many bytes the heap has grown. Garbage from before the run stops counting once it is collected.
+func (m *meter) grown() float64 {
+	heap := heapBytes()
+	m.baseline = min(m.baseline, heap)
+	return float64(heap - m.baseline)
 }
 
 func (r *run) poll() { r.pollFor(0) }
@@ -54,14 +63,14 @@ func (r *run) pollFor(need float64) {
 		r.fail("calls are nested more than %d deep; does a function call itself without end?", maxCalls)
 	}
 	limit := float64(r.options.MaxMemory)
-	if float64(heapBytes()-r.baseline)+need <= limit {
+	if r.grown()+need <= limit {
 		return
 	}
 	if need <= limit {
 		runtime.GC()
 	}
 	// Without some room to spare, every poll would collect.
-	if need > limit || float64(heapBytes()-r.baseline)+need > limit*0.9 {
+	if need > limit || r.grown()+need > limit*0.9 {
 		r.fail("%w", model.ErrMemory)
 	}
 }
@@ -80,6 +89,25 @@ func (r *run) reserve(n, size int) {
 	} else if need > 0 {
 		r.credit -= int64(need)
 	}
+}
+
+// grow must come before a list, a dict or a set of n items gets more. Starlark moves one that is full to a larger table
+// in a single step, so there must be room for that table beside the old one.
+func (r *run) grow(n, more, size int) {
+	const interval = 1024
+	if more >= interval-n%interval {
+		r.reserve(n+min(more, math.MaxInt-n), size)
+	} else {
+		r.work(more * size)
+	}
+}
+
+// comprehend counts an item of the innermost comprehension.
+func (r *run) comprehend(size int) value {
+	n := &r.building[len(r.building)-1]
+	r.grow(*n, 1, size)
+	*n++
+	return starlark.True
 }
 
 // length returns the number of items or bytes in v, and 0 if it has none.

@@ -10,6 +10,7 @@ package script
 //	x += y           x = +=(x, y)
 //	a[i] = y         target(a)[i] = y
 //	a[i] += y        +=(fetch(a, i), y)
+//	[y for x in a]   end(begin(), [y for x in a if item()])
 
 import (
 	"go.starlark.net/syntax"
@@ -32,6 +33,10 @@ const (
 	hookFetch  = "$fetch"
 	hookKey    = "$key"
 	hookNew    = "$new"
+	hookBegin  = "$begin"
+	hookItem   = "$item"
+	hookEntry  = "$entry"
+	hookEnd    = "$end"
 	hookMethod = "$method"
 	hookSpread = "$spread"
 )
@@ -204,7 +209,7 @@ func (w *rewriter) expr(e syntax.Expr) syntax.Expr {
 		each(e.Args, w.expr)
 	case *syntax.Comprehension:
 		w.comprehension(e)
-		return hook(hookNew, e.Lbrack, e)
+		return hook(hookEnd, e.Lbrack, hook(hookBegin, e.Lbrack), e)
 	case *syntax.ListExpr:
 		each(e.List, w.expr)
 		return hook(hookNew, e.Lbrack, e)
@@ -247,4 +252,9 @@ func (w *rewriter) comprehension(e *syntax.Comprehension) {
 			clause.Cond = w.hooked(hookFilter, clause.Cond)
 		}
 	}
+	count := hookItem
+	if e.Curly {
+		count = hookEntry
+	}
+	e.Clauses = append(e.Clauses, &syntax.IfClause{If: e.Lbrack, Cond: hook(count, e.Lbrack)})
 }

@@ -157,6 +157,10 @@ func (r *run) hooks() builtins {
 		hookFetch:  func(c call) value { return r.fetch(c.args[0], c.args[1]) },
 		hookKey:    func(c call) value { return r.key(c.args[0]) },
 		hookNew:    func(c call) value { return r.created(c.args[0]) },
+		hookBegin:  func(call) value { r.building = append(r.building, 0); return starlark.None },
+		hookItem:   func(call) value { return r.comprehend(2 * itemBytes) },
+		hookEntry:  func(call) value { return r.comprehend(entryBytes) },
+		hookEnd:    func(c call) value { r.building = r.building[:len(r.building)-1]; return r.created(c.args[1]) },
 		hookMethod: func(c call) value { return r.method(c.args[0]) },
 		hookSpread: func(c call) value { r.reserve(r.length(c.args[0]), 2*itemBytes); return c.args[0] },
 	}

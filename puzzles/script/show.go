@@ -81,13 +81,14 @@ func (r *run) settle(v value) value {
 
 func (c *choice) picked(state model.Solution) value {
 	i := -1
-	if c.byIndex {
+	switch {
+	case c.byIndex:
 		if index, err := state.Eval(c.index); err == nil {
 			i = index
 		}
-	} else if state.Bool(c.test.yes) {
+	case state.Bool(c.test.yes):
 		i = 0
-	} else if state.Bool(c.test.no) {
+	case state.Bool(c.test.no):
 		i = 1
 	}
 	if i < 0 || i >= len(c.options) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/decant/decant/internal/game"
@@ -33,12 +34,20 @@ func (b budgets) shower(ctx context.Context, s *script.Script) func(model.Soluti
 		context.AfterFunc(ctx, func() { time.AfterFunc(overtime, cancel) })
 		return late
 	})
+	var spent atomic.Pointer[game.Undrawn] // a function that has run out of a budget is not called again
 	return func(state model.Solution) (string, error) {
-		picture, err := s.Show(late(), state)
-		if err != nil {
-			return "", game.Undrawn{Err: b.explain(ctx, err, "show")}
+		if undrawn := spent.Load(); undrawn != nil {
+			return "", *undrawn
 		}
-		return picture, nil
+		picture, err := s.Show(late(), state)
+		if err == nil {
+			return picture, nil
+		}
+		undrawn := game.Undrawn{Err: b.explain(ctx, err, "show")}
+		if _, ok := budget.Spent(err); ok {
+			spent.Store(&undrawn)
+		}
+		return "", undrawn
 	}
 }
 
