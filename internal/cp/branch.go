@@ -8,6 +8,7 @@ type branching struct {
 	last       Var                  // the variable of the last decision
 	brancher   Brancher
 	guide      Brancher
+	dispatcher dispatcher
 	solution   []int // by Var
 }
 
@@ -41,6 +42,12 @@ func (e *Engine) decide(allAssigned bool) bool {
 			return true
 		}
 	}
+	if d := &e.dispatcher; allAssigned || e.host.Conflicts() < d.leadsUntil {
+		if f, ok := d.next(e); ok {
+			e.assume(f)
+			return true
+		}
+	}
 	if !allAssigned {
 		return false
 	}
@@ -59,7 +66,7 @@ func (e *Engine) decide(allAssigned bool) bool {
 			candidates[i].misses = 0
 		}
 	}
-	e.last = 0
+	e.last, e.dispatcher.leadsUntil = 0, 0
 	return false
 }
 

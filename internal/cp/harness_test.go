@@ -114,8 +114,11 @@ func (s scatterer) Branch(e *Engine) (Fact, bool) {
 }
 
 // expect checks that the solver finds just the points at which holds is true, and that none of them refutes any explanation.
-func (tr *trial) expect(holds func(point) bool) {
-	want, e := tr.solutions(holds), tr.engines[0]
+func (tr *trial) expect(holds func(point) bool) { tr.expectPoints(tr.solutions(holds)) }
+
+// expectPoints is expect for points that are sorted.
+func (tr *trial) expectPoints(want []point) {
+	e := tr.engines[0]
 	e.SetBrancher(scatterer{proptest.Bulk(tr.t)})
 	e.audit = func(because []Fact, f Fact) {
 		for _, p := range want {

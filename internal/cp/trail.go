@@ -177,7 +177,7 @@ func (e *Engine) backtrack(level int) {
 	}
 	e.events, e.reasons = e.events[:n], e.reasons[:e.reasonStart(int32(n))]
 	e.seen = min(e.seen, len(e.host.Trail()))
-	e.cursors = [boolean]int{}
+	e.cursors, e.dispatcher.cursor = [boolean]int{}, 0
 	e.clearQueues()
 	for _, u := range e.undoers {
 		u.Undo(level)

@@ -89,22 +89,50 @@ func splitTasks[T any](args []T, n int) (starts, durations, demands []T, capacit
 }
 
 // Optional takes apart the length of a task, or of a side, that may be absent: r equals length where present holds,
-// and is 0 elsewhere. It sees through If(present, length, 0) and what that simplifies to, and through a variable
-// whose only values are 0 and one more. For anything else it returns True and r. It may add nodes.
+// and is 0 elsewhere. It sees through If(present, length, 0) and what that simplifies to, through a product with 0 or 1,
+// and through a variable or a choice of constants whose only values are 0 and one more.
+// For anything else it returns True and r. It may add nodes.
 func (g *Graph) Optional(r Ref) (present, length Ref) {
 	isZero := func(r Ref) bool { return g.interval(r) == Interval{} }
+	isBetween := func(item Ref) bool {
+		value, fixed := g.Fixed(item)
+		return !fixed || value != g.interval(r).Lo && value != g.interval(r).Hi
+	}
 	switch op, args := g.Op(r), g.Args(r); {
 	case op == OpIf && isZero(args[2]):
-		return args[0], args[1]
+		return args[0], g.given(args[0], args[1])
 	case op == OpIf && isZero(args[1]):
 		return args[0].Not(), args[2]
-	case op == OpLinear && len(args) == 1 && g.Domain(args[0]).Size() == 2, g.Domain(r).Size() == 2:
+	case op == OpMul && g.interval(args[0]) == Interval{0, 1}:
+		return g.GeConst(args[0], 1), args[1]
+	case op == OpMul && g.interval(args[1]) == Interval{0, 1}:
+		return g.GeConst(args[1], 1), args[0]
+	case op == OpLinear && len(args) == 1 && g.Domain(args[0]).Size() == 2, g.Domain(r).Size() == 2,
+		op == OpElement && !slices.ContainsFunc(args[1:], isBetween):
 		if lo, hi := g.Bounds(r); lo == 0 {
 			return g.LeConst(r, 0).Not(), g.Const(hi)
 		}
 	}
 	return True, r
 }
+
+// given returns what r is where cond holds: an item, if r is an OpElement whose index cond fixes.
+func (g *Graph) given(cond, r Ref) Ref {
+	if g.Op(r) == OpElement {
+		index, items := g.Args(r)[0], g.Args(r)[1:]
+		if at := g.Op(cond); at == OpEq || at == OpLe {
+			for i, item := range items[:min(len(items), mostGiven)] {
+				if g.EqConst(index, i) == cond {
+					return item
+				}
+			}
+		}
+	}
+	return r
+}
+
+// mostGiven is how many items are tried.
+const mostGiven = 64
 
 // NoOverlap2D builds an OpNoOverlap2D over slices of one length.
 func (g *Graph) NoOverlap2D(xs, ys, widths, heights []Ref) Ref {

@@ -1,7 +1,7 @@
 // Package optimize finds the best solution of a static model, with nothing but checks of a backend.
 //
 // The main search is linear SAT-UNSAT: it asks for a better solution until there is none. While one of its checks is
-// slow, workers take turns with it: core-guided search, which raises the lower bound, and large neighbourhood search.
+// slow, workers take turns with it: core-guided search, which raises the lower bound, and large neighbourhood searches.
 package optimize
 
 import (

@@ -24,6 +24,8 @@ var errExhausted = errors.New("the strategy has nothing more to try")
 type worker struct {
 	begin func(p *session.Problem, cost sum) strategy
 	grace time.Duration // after so much work without success, or more if it has had some, its share of the work halves
+	// unloaded says that the strategy loads problems of its own, and so is given one that is not, and no cost.
+	unloaded bool
 
 	p    *session.Problem // nil until its first turn
 	step strategy
@@ -91,6 +93,10 @@ func (w *worker) load(ctx context.Context, o *optimizer, like *session.Problem) 
 	r := session.NewRun(o.run.Settings)
 	r.Config.Threads, r.Config.MaxMemory = 1, max(r.Config.MaxMemory/workerMemory, 1)
 	w.p = like.Fork(r)
+	if w.unloaded {
+		w.step = w.begin(w.p, sum{})
+		return nil
+	}
 	if err := w.p.Load(ctx); err != nil {
 		return err
 	}
@@ -139,6 +145,7 @@ func (o *optimizer) startWorkers(ctx context.Context, p *session.Problem) error 
 		// Without terms, the optimizer's own bound propagates well, so there is less to gain.
 		o.workers = []*worker{{begin: largeNeighbourhoods, grace: 20 * time.Millisecond}}
 	}
+	o.workers = append(o.workers, o.reschedulers(p)...)
 	return err
 }
 

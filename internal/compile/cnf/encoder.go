@@ -74,6 +74,7 @@ type Encoder struct {
 
 	linearVars map[ir.Ref]cp.Var
 	relaxation relaxation
+	schedules
 
 	radix       int // of all digits; 0 while there are none
 	precedences int // the comparisons by size of two integers, so far
@@ -98,6 +99,7 @@ func New(sink Sink, opts Options) *Encoder {
 		lowered: map[ir.Ref]ir.Ref{}, views: map[ir.Ref]view{}, words: map[ir.Ref]word{},
 		sums: map[[2]view]*integer{}, planned: map[uint64]bool{}, circuits: map[circuit]Lit{},
 		linearVars: map[ir.Ref]cp.Var{},
+		schedules:  schedules{orders: map[[2]span]Lit{}, presences: map[ir.Ref]bool{}, alternatives: map[ir.Ref]*alternatives{}},
 		zero:       newInteger(kindConstant, ir.Range(0, 0)),
 		prefix:     make([]Lit, 0, 1<<10), spare: make([]Lit, 0, 2*longestWord), variables: 1, clauses: 1,
 	}
@@ -127,6 +129,7 @@ func (e *Encoder) Assert(ctx context.Context, g *ir.Graph, constraints []ir.Ref)
 			roots = append(roots, s.operands...)
 		}
 		e.analyseUsage(roots)
+		e.findAlternatives(facts)
 		for _, fact := range facts {
 			e.identify(fact)
 		}

@@ -15,6 +15,10 @@ type split struct {
 // splitGlobal returns false if the global constraint r is better decomposed.
 func (e *Encoder) splitGlobal(r ir.Ref) (split, bool) {
 	switch e.g.Op(r) {
+	case ir.OpCumulative, ir.OpNoOverlap:
+		return e.splitResource(r)
+	case ir.OpNoOverlap2D:
+		return e.splitRectangles(r)
 	default:
 		return split{}, false
 	}

@@ -62,7 +62,7 @@ func (e *Encoder) boundedTerms(linear ir.Ref) []cp.View {
 		}
 		terms[i] = terms[i].Times(e.g.Data(linear)[i])
 	}
-	return terms
+	return e.mergeAlternatives(linear, terms)
 }
 
 // fact returns the fact that r holds.

@@ -40,7 +40,7 @@ func TestLazySearchFindsTheEagerOptimum(t *testing.T) {
 		if lazy {
 			h.solver = cdcl.NewPortfolio(threads, cdcl.Options{})
 			h.encoder = New(h.solver, Options{Propagators: cp.New(h.solver)})
-			h.encoder.limits.unary, h.encoder.limits.few = 0, 0
+			h.encoder.limits.unary, h.encoder.limits.few, h.encoder.limits.moments = 0, 0, ir.Limit
 		}
 		h.assert(constraints...)
 		for values := h.solve(); values != nil; values = h.solve(g.LeConst(cost, best-1)) {

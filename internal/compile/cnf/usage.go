@@ -24,6 +24,8 @@ type limits struct {
 	enumerated   int // likewise, of a product or a division that is made a choice
 	sumRatio     int // how many times the clauses of adders a sum may take
 	unaryClauses int // the clauses in all that are worth spending to avoid circuits
+	moments      int // the longest horizon of a resource that is decomposed although there are propagators
+	ordered      int // the most tasks of a resource with propagators that get Booleans for their order
 
 	poll     int64 // the clauses and nodes between two looks at the context and the memory budget
 	byDigits bool  // give variables digits, however they are used
@@ -39,6 +41,7 @@ var defaultLimits = limits{
 var lazyLimits = func() limits {
 	l := defaultLimits
 	l.unary, l.sumRatio, l.unaryClauses = 1<<9, 12, 2<<20
+	l.moments, l.ordered = 32, mostOrdered
 	return l
 }()
 
@@ -53,6 +56,7 @@ type node struct {
 	usedByOrder bool // an integer that is compared by size
 	usedByValue bool // an integer whose single values matter
 	added       bool // an integer that goes into adders
+	scheduled   bool // a part of the start of a task, on a resource that has propagators
 
 	// These counts saturate.
 	uses        uint8 // by other nodes and by callers
@@ -203,6 +207,9 @@ const manyPrecedences = 8
 // isWide reports whether the variable r, which has size values, should have bits alone.
 func (e *Encoder) isWide(r ir.Ref, size int) bool {
 	n := e.node(r)
+	if n.scheduled && size > e.limits.added && !n.usedByValue && n.tested <= fewThresholds {
+		return true
+	}
 	needsLiterals := n.usedByValue || n.tested > fewThresholds || n.precedences >= manyPrecedences
 	return size > e.limits.unary || size > e.limits.added && n.added && !needsLiterals
 }

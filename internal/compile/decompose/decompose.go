@@ -75,7 +75,7 @@ func Implying(graph *ir.Graph, r ir.Ref, poll func()) ir.Ref {
 	case ir.OpRoutes:
 		return routes(g, g.Network(r), forbidCycles)
 	case ir.OpNoOverlap2D:
-		return g.And(rectanglesApart(g, r), projections(g, r))
+		return g.And(rectanglesApart(g, r), Projections(graph, r, maxProjected))
 	}
 	return Exact(graph, r, poll)
 }

@@ -73,9 +73,10 @@ func rectanglesApart(g builder, r ir.Ref) ir.Ref {
 // maxProjected bounds the pairs of a rectangle and a coordinate, past which a projection costs more than it prunes.
 const maxProjected = 20_000
 
-// projections returns what rectangles that lie apart imply: along each axis they are tasks,
+// Projections returns what the rectangles of r imply: along each axis they are tasks,
 // which share the extent of the other axis as a resource (Aggoun and Beldiceanu, 1993).
-func projections(g builder, r ir.Ref) ir.Ref {
+// It returns True if there are more pairs of a rectangle and a coordinate than most.
+func Projections(g *ir.Graph, r ir.Ref, most int) ir.Ref {
 	xs, ys, widths, heights := g.Rectangles(r)
 	extent := func(starts, lengths []ir.Ref) int {
 		first, last := ir.Limit, -ir.Limit
@@ -87,7 +88,7 @@ func projections(g builder, r ir.Ref) ir.Ref {
 		return max(last-first, 0)
 	}
 	width, height := extent(xs, widths), extent(ys, heights)
-	if len(xs) < 3 || ir.MulSaturating(len(xs), max(width, height)) > maxProjected {
+	if len(xs) < 3 || ir.MulSaturating(len(xs), max(width, height)) > most {
 		return ir.True
 	}
 	return g.And(g.Cumulative(xs, widths, heights, g.Const(height)), g.Cumulative(ys, heights, widths, g.Const(width)))

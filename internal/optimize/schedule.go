@@ -1,0 +1,261 @@
+// Large neighbourhood search on schedules (Godard, Laborie and Nuijten, 2005). Some tasks are freed. The others keep
+// their resources and their order, but not their times, so they can close ranks.
+
+package optimize
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/decant/decant/internal/compile/decompose"
+	"github.com/decant/decant/internal/compile/session"
+	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/work"
+)
+
+// A rescheduler loads each neighbourhood as a problem of its own, which presolve makes far smaller than the whole.
+type rescheduler struct {
+	p         *session.Problem
+	model     *ir.Model
+	graph     *ir.Graph // the source, with the cost and the parts of resources
+	cost      ir.Ref
+	resources []decompose.Resource
+
+	random    *rand.Rand
+	queue     []*relaxation
+	allowance time.Duration
+
+	current     []int // as good as the best; it drifts, as most changes to a schedule leave its cost alone
+	currentCost int
+}
+
+// A relaxation is a way to choose the tasks to free.
+type relaxation struct {
+	order func(runs []run) // moves those to free to the front
+	free  float64          // their share: as much as can be searched within the allowance
+}
+
+// A run is a task that is busy in the current solution.
+type run struct {
+	*decompose.Task
+	resource         int
+	from, to, demand int
+}
+
+// resourcesIn returns the constraints of p that are resources.
+func resourcesIn(p *session.Problem) (resources []ir.Ref) {
+	seen := map[ir.Ref]bool{}
+	for open := slices.Clone(p.Constraints); len(open) > 0; open = open[1:] {
+		switch r := open[0]; {
+		case r.Negated() || r.ID() == 0 || seen[r]:
+		case p.Source.Op(r) == ir.OpAnd:
+			seen[r], open = true, append(open, p.Source.Args(r)...)
+		case p.Source.Op(r) == ir.OpCumulative, p.Source.Op(r) == ir.OpNoOverlap:
+			seen[r], resources = true, append(resources, r)
+		}
+	}
+	return resources
+}
+
+// reschedulers returns a worker if p is a schedule that is quick to load.
+func (o *optimizer) reschedulers(p *session.Problem) []*worker {
+	const mostClauses = 500_000
+	if !o.run.CountsWork() || p.Bounds == nil || p.Stats().Clauses > mostClauses || resourcesIn(p) == nil {
+		return nil
+	}
+	return []*worker{{grace: time.Second, unloaded: true, begin: func(p *session.Problem, _ sum) strategy {
+		const free = 0.2
+		t := &rescheduler{p: p, model: o.model, random: rand.New(rand.NewPCG(p.Run.Config.Seed, 1)), allowance: 10 * time.Millisecond}
+		t.queue = []*relaxation{{t.byWindow, free}, {t.byChance, free}, {t.byWindow, free}, {t.byResource, free}}
+		return t.step
+	}}}
+}
+
+func (t *rescheduler) prepare(ctx context.Context) error {
+	g, err := t.p.Source.Clone(ctx)
+	if err != nil {
+		return err
+	}
+	t.resources = nil
+	err = work.Interruptibly(ctx, g, func() {
+		t.cost = g.Scale(int(t.model.Sense), t.model.Objective, 0)
+		for _, r := range resourcesIn(t.p) {
+			t.resources = append(t.resources, decompose.ResourceOf(g, r, nil))
+		}
+	})
+	if err = cmp.Or(err, overflowed(g)); err == nil {
+		t.graph = g
+	}
+	return err
+}
+
+// overflowed gives up on a source whose times are too wide to compare before presolve has narrowed them.
+func overflowed(g *ir.Graph) error {
+	if g.Err() != nil {
+		return errExhausted
+	}
+	return nil
+}
+
+func (t *rescheduler) step(ctx context.Context, from incumbent) (values []int, lower int, err error) {
+	if t.graph == nil {
+		if err := t.prepare(ctx); err != nil {
+			return nil, 0, err
+		}
+	}
+	if t.current == nil || from.cost < t.currentCost {
+		t.current, t.currentCost = from.best, from.cost
+	}
+	r := t.queue[0]
+	t.queue = append(t.queue[1:], r)
+	g, err := t.graph.Clone(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	target, constraints := t.currentCost-1, slices.Clone(t.p.Constraints)
+	if t.random.IntN(2) == 0 {
+		target++
+	}
+	err = work.Interruptibly(ctx, g, func() { constraints = append(append(constraints, t.keep(g, r)...), g.LeConst(t.cost, target)) })
+	if err = cmp.Or(err, overflowed(g)); err != nil {
+		return nil, 0, err
+	}
+	finished, err := t.search(ctx, g, constraints, from.lower)
+	switch {
+	case t.currentCost < from.cost && (err == nil || ctx.Err() != nil):
+		t.p.Evaluator.Reset(t.current)
+		return t.current, from.lower, nil
+	case err != nil:
+		return nil, 0, err
+	case finished:
+		r.free = min(r.free*1.1, 1)
+	default:
+		r.free /= 1.1
+		t.allowance += t.allowance / 64
+	}
+	return nil, from.lower, nil
+}
+
+// search makes the best solution that it finds within the allowance the current one, and reports whether none is better.
+func (t *rescheduler) search(ctx context.Context, g *ir.Graph, constraints []ir.Ref, lower int) (finished bool, err error) {
+	t.p.Run.Config.Seed = t.random.Uint64()
+	p, err := t.p.Run.NewProblem(ctx, g, constraints, t.cost)
+	if err != nil || p.Infeasible() {
+		return true, err
+	}
+	defer p.Close()
+	lower = max(lower, p.Bounds.Of(t.cost).Lo)
+	if err := p.Load(ctx); err != nil {
+		return false, err
+	}
+	cost, err := p.Bring(ctx, t.cost)
+	if err != nil {
+		return false, err
+	}
+	var better []ir.Ref
+	// Each check has a floor on its allowance, since a large schedule takes a while even without a conflict.
+	allowance := t.allowance + time.Duration(g.NumVars())*20*time.Microsecond
+	for stride := 1; ; {
+		a, err := attemptCheck(ctx, p, better, 0, allowance)
+		switch {
+		case err != nil || !a.answered:
+			return false, err
+		case a.Satisfiable:
+			t.current, t.currentCost = a.Values, p.Evaluator.Value(t.cost)
+			if better != nil {
+				stride = 4 * min(stride, ir.Limit/4)
+			}
+		case better == nil:
+			return true, nil
+		default:
+			lower = t.currentCost - stride + 1
+		}
+		if lower >= t.currentCost {
+			return true, nil
+		}
+		stride = min(stride, (t.currentCost-lower+1)/2)
+		better = []ir.Ref{p.Graph.LeConst(cost[0], t.currentCost-stride)}
+	}
+}
+
+func byStart(a, b run) int { return cmp.Compare(a.from, b.from) }
+
+// byWindow frees the tasks around a moment.
+func (t *rescheduler) byWindow(runs []run) {
+	around := runs[t.random.IntN(len(runs))]
+	moment := around.from + t.random.IntN(around.to-around.from)
+	distance := func(r run) int { return max(r.from-moment, moment-r.to) }
+	slices.SortStableFunc(runs, func(a, b run) int { return cmp.Compare(distance(a), distance(b)) })
+}
+
+func (t *rescheduler) byChance(runs []run) { shuffle(t.random, runs) }
+
+// byResource frees the tasks of some resources.
+func (t *rescheduler) byResource(runs []run) {
+	t.byWindow(runs)
+	rank := t.random.Perm(len(t.resources))
+	slices.SortStableFunc(runs, func(a, b run) int { return cmp.Compare(rank[a.resource], rank[b.resource]) })
+}
+
+// keep returns what is kept of the current solution. Tasks with the same start are freed together.
+func (t *rescheduler) keep(g *ir.Graph, r *relaxation) (kept []ir.Ref) {
+	e := ir.NewEvaluator(g, t.current)
+	var runs []run
+	held := map[ir.Ref]bool{}
+	for i, resource := range t.resources {
+		for j := range resource.Tasks {
+			if task := &resource.Tasks[j]; e.Holds(task.Busy) {
+				runs, held[task.Start] = append(runs, run{task, i, e.Value(task.Start), e.Value(task.End), e.Value(task.Demand)}), true
+			}
+		}
+	}
+	if len(runs) == 0 {
+		return nil
+	}
+	r.order(runs)
+	r.free = max(r.free, 2/float64(len(held)))
+	for i, left := 0, int(float64(len(held))*(1-r.free)); i < len(runs) && len(held) > left; i++ {
+		delete(held, runs[i].Start)
+	}
+	slices.SortStableFunc(runs, byStart)
+	byResource := make([][]run, len(t.resources))
+	for _, run := range runs {
+		if held[run.Start] {
+			byResource[run.resource] = append(byResource[run.resource], run)
+		}
+	}
+	for i, resource := range t.resources {
+		for _, task := range resource.Tasks {
+			if held[task.Start] && task.Present != ir.True {
+				kept = append(kept, task.Present^ir.Bool(!e.Holds(task.Present)))
+			}
+		}
+		kept = chain(g, byResource[i], e.Value(resource.Capacity), kept)
+	}
+	return kept
+}
+
+// chain appends precedences under which runs, which are sorted by start, fit their resource whenever they start.
+// Each takes its demand over from those that have ended (Policella, Smith, Cesta and Oddi, 2004), the earliest first.
+func chain(g *ir.Graph, runs []run, capacity int, into []ir.Ref) []ir.Ref {
+	var holders []run // by end; their demands are what they have not passed on
+	for _, r := range runs {
+		unused := min(capacity, r.demand)
+		capacity -= unused
+		for needed := r.demand - unused; needed > 0; {
+			h := &holders[0]
+			taken := min(h.demand, needed)
+			into = append(into, g.Le(h.End, r.Start))
+			needed -= taken
+			if h.demand -= taken; h.demand == 0 {
+				holders = holders[1:]
+			}
+		}
+		at, _ := slices.BinarySearchFunc(holders, r.to, func(h run, to int) int { return cmp.Compare(h.to, to) })
+		holders = slices.Insert(holders, at, r)
+	}
+	return into
+}
