@@ -280,3 +280,18 @@ func BenchmarkParse(b *testing.B) {
 		}
 	}
 }
+
+func TestHolesInWideDomainsTakeNoClauses(t *testing.T) {
+	evens := make([]string, 30_000)
+	for i := range evens {
+		evens[i] = fmt.Sprint(2 * i)
+	}
+	source := fmt.Sprintf(`var {%s}: x :: output_var; var {%[1]s}: y :: output_var; constraint int_ne(x, y);
+		solve :: int_search([x, y], input_order, indomain_max, complete) satisfy;`, strings.Join(evens, ","))
+	out := mustRun(t, source, Options{Statistics: true})
+	_, stat, _ := strings.Cut(out, "clauses=")
+	var clauses int
+	if _, err := fmt.Sscan(stat, &clauses); err != nil || clauses > 100 || !strings.HasPrefix(out, "x = 59998;\ny = 59996;\n") {
+		t.Errorf("got %q", out)
+	}
+}
