@@ -70,11 +70,11 @@ func ExampleSession() {
 	defer s.Close()
 	result, err := s.Optimize(ctx, demo.In(10), lunch.In(11))
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	conflict, err := s.Explain(ctx, review.In(12), demo.In(9), lunch.In(12))
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(result.Objective, conflict.Assumptions)
 	// Output: 12 [review == 12 lunch == 12]

@@ -50,28 +50,28 @@ func (b *Bounds) apply(r ir.Ref) {
 // global gives the operands of a global constraint that holds the ranges that it has by its nature.
 // Its encoding does the rest.
 func (b *Bounds) global(r ir.Ref, args []ir.Ref) {
-	each := func(operands []ir.Ref, lo, hi int) {
+	fromZeroTo := func(operands []ir.Ref, hi int) {
 		for _, operand := range operands {
-			b.narrow(operand, lo, hi)
+			b.narrow(operand, 0, hi)
 		}
 	}
 	switch k := b.g.K(r); b.g.Op(r) {
 	case ir.OpCircuit, ir.OpSubcircuit:
-		each(args, 0, len(args)-1)
+		fromZeroTo(args, len(args)-1)
 	case ir.OpInverse:
-		each(args, 0, k-1)
+		fromZeroTo(args, k-1)
 	case ir.OpCumulative, ir.OpNoOverlap:
-		each(args[k:], 0, ir.Limit)
+		fromZeroTo(args[k:], ir.Limit)
 	case ir.OpNoOverlap2D:
-		each(args[2*k:], 0, ir.Limit)
+		fromZeroTo(args[2*k:], ir.Limit)
 	case ir.OpCardinality:
-		each(args[k:], 0, k)
+		fromZeroTo(args[k:], k)
 	case ir.OpBinPacking:
 		p := b.g.Packing(r)
-		each(p.Bins, 0, len(p.Limits)-1)
-		each(p.Limits, 0, ir.Limit)
+		fromZeroTo(p.Bins, len(p.Limits)-1)
+		fromZeroTo(p.Limits, ir.Limit)
 		if p.Exact {
-			each(p.Limits, 0, p.Total())
+			fromZeroTo(p.Limits, p.Total())
 		}
 	}
 }
