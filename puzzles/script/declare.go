@@ -179,6 +179,23 @@ func (r *run) demand(v value, what string) model.Bool {
 	return t.yes
 }
 
+// drop warns of a condition that stands alone as a statement, since it looks like a rule and is none.
+func (r *run) drop(v value) value {
+	t, ok := v.(*term)
+	if !ok || t.kind != boolean {
+		return starlark.None
+	}
+	if vars := r.script.variables; len(vars) > 0 && t.from == nil && t.truth.yes.Int() == vars[len(vars)-1].Value {
+		return starlark.None // the statement may have declared it
+	}
+	takers := "require"
+	if r.script.system != nil {
+		takers = "goal or forbid, or as the when of an action"
+	}
+	r.warn("this condition has no effect by itself; pass it to " + takers)
+	return starlark.None
+}
+
 func (r *run) chain(c call) {
 	if r.chained++; r.chained > maxTermDepth {
 		r.fail("%s is called more than %d times; join the conditions with all or any", c.name, maxTermDepth)

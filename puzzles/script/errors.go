@@ -155,7 +155,11 @@ func towardsCondition(v value) string {
 		return "; write all([...]) or any([...])"
 	case v == starlark.None:
 		return "; does a function lack a return?"
-	case kindOf(v) == integer, isTerm(v):
+	case holdsSequence(v):
+		return "; write all([...]) or any([...]) for the list"
+	case kindOf(v) == integer && !isTerm(v):
+		return "; write True or False, or compare a number, as in x != 0"
+	case isTerm(v):
 		return "; compare a number, as in x != 0"
 	}
 	return ""

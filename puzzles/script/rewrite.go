@@ -37,6 +37,7 @@ const (
 	hookItem   = "$item"
 	hookEntry  = "$entry"
 	hookEnd    = "$end"
+	hookDrop   = "$drop"
 	hookMethod = "$method"
 	hookSpread = "$spread"
 )
@@ -98,7 +99,7 @@ func (w *rewriter) stmts(stmts []syntax.Stmt) {
 			w.params(s.Params)
 			w.stmts(s.Body)
 		case *syntax.ExprStmt:
-			s.X = w.expr(s.X)
+			s.X = w.dropped(s.X)
 		case *syntax.IfStmt:
 			s.Cond = w.hooked(hookIf, s.Cond)
 			w.stmts(s.True)
@@ -115,6 +116,16 @@ func (w *rewriter) stmts(stmts []syntax.Stmt) {
 			w.reject(s.Load, noImports)
 		}
 	}
+}
+
+// dropped rewrites an expression whose value is not used. A method, such as pop, is called for its effect.
+func (w *rewriter) dropped(e syntax.Expr) syntax.Expr {
+	if call, ok := e.(*syntax.CallExpr); ok {
+		if _, isMethod := call.Fn.(*syntax.DotExpr); isMethod {
+			return w.expr(e)
+		}
+	}
+	return w.hooked(hookDrop, e)
 }
 
 func (w *rewriter) assignment(s *syntax.AssignStmt) syntax.Stmt {

@@ -104,7 +104,11 @@ func (r *run) unpack(c call, pairs ...any) {
 			known = append(known, strings.TrimRight(pairs[i].(string), "?"))
 		}
 		if name, _ := starlark.AsString(pair[0]); !slices.Contains(known, name) {
-			r.fail("%s has no argument %s%s", c.name, brief(pair[0]), cmp.Or(spell.Suggest(name, known), "; it has "+strings.Join(known, ", ")))
+			advice := "; it has " + strings.Join(known, ", ")
+			if len(c.args) == 0 && slices.Contains(known, "condition") {
+				advice = "; to compare, write =="
+			}
+			r.fail("%s has no argument %s%s", c.name, brief(pair[0]), cmp.Or(spell.Suggest(name, known), advice))
 		}
 	}
 	r.check(starlark.UnpackArgs(c.name, c.args, c.kwargs, pairs...))
@@ -161,6 +165,7 @@ func (r *run) hooks() builtins {
 		hookItem:   func(call) value { return r.comprehend(2 * itemBytes) },
 		hookEntry:  func(call) value { return r.comprehend(entryBytes) },
 		hookEnd:    func(c call) value { r.building = r.building[:len(r.building)-1]; return r.created(c.args[1]) },
+		hookDrop:   func(c call) value { return r.drop(c.args[0]) },
 		hookMethod: func(c call) value { return r.method(c.args[0]) },
 		hookSpread: func(c call) value { r.reserve(r.length(c.args[0]), 2*itemBytes); return c.args[0] },
 	}

@@ -119,10 +119,14 @@ func TestPrintAndWarnings(t *testing.T) {
 	const source = withX + `print("x is", [x + 1])
 goal([x, x] == [1])
 for i in range(3):
-    goal([1, 2][x + 2][0] == 1)`
+    goal([1, 2][x + 2][0] == 1)
+all_different([x, 1])
+flag("unused", False)
+[x > 0].pop()`
 	const want = `test.star:2:6: x is [x + 1]
 test.star:3:5: warning: the goal is False whatever the variables are
-test.star:5:16: warning: the index is out of range whatever the variables are`
+test.star:5:16: warning: the index is out of range whatever the variables are
+test.star:6:1: warning: this condition has no effect by itself; pass it to goal or forbid, or as the when of an action`
 	if got := printed(t, source, nil); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
