@@ -108,7 +108,7 @@ func TestBudgetsEndAScript(t *testing.T) {
 	writeFile(t, dir, "loop.star", "while True:\n  pass\n")
 	writeFile(t, dir, "hoard.star", "all = []\nwhile True:\n  all.append([0] * 100000)\n")
 	writeFile(t, dir, "show.star", smallScript+"def draw(value):\n  while True:\n    pass\nshow(draw)\n")
-	const loop, hoard = "the timeout was reached; the script was stopped at loop.star", "passed the memory budget of 8 MiB"
+	const loop, hoard = "the timeout was reached; the script was stopped at loop.star", "passed the memory budget of 8 MiB; the script was stopped at hoard.star:"
 	for args, want := range map[string]string{
 		"solve loop.star --timeout 20ms --json":           `{"status":"unknown"`,
 		"audit small.star loop.star --timeout 20ms":       loop,
