@@ -41,6 +41,7 @@ func (e *Engine) sortByUrgency(tasks []Task) {
 func (d *dispatcher) next(e *Engine) (Fact, bool) {
 	if !d.sorted {
 		e.sortByUrgency(d.tasks)
+		d.tasks = slices.CompactFunc(d.tasks, func(a, b Task) bool { return a.Start == b.Start && a.Present == b.Present })
 		d.sorted, d.cursor = true, 0
 	}
 	var best *Task

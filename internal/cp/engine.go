@@ -58,6 +58,7 @@ type Engine struct {
 	queues      [priorities]queue
 	running     ID
 	sums        []sum
+	fans        map[origin]ID
 
 	clock, roundBegan int64 // count the changes of bounds; a round lasts until a fixpoint or a conflict
 	bytes             int64

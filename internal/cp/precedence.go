@@ -3,39 +3,50 @@ package cp
 // Precedences that Booleans switch on, as for the order of two tasks (Grimes and Hebrard, 2015). They are linear
 // inequalities, but there are many of them for each variable, so one propagator takes all that leave a variable.
 
-// A Precedence says that Before is at most After, if When holds.
+// A Precedence says that Before ends no later than After starts, if When holds. When must imply that both are present.
 type Precedence struct {
 	When          Fact
-	Before, After View
+	Before, After *Task
 }
 
 // Precede requires precedences.
 func (s *Solver) Precede(precedences []Precedence) {
 	s.Post(func(e *Engine) {
-		ids := map[Var]ID{}
-		add := func(when Fact, before, after View) {
-			id, known := ids[before.Var]
+		if e.fans == nil {
+			e.fans = map[origin]ID{}
+		}
+		add := func(when, present Fact, before, after View) {
+			id, known := e.fans[origin{before.Var, present}]
 			if !known {
 				id = e.Add(&fan{from: before.Var}, Cheap)
-				ids[before.Var] = id
-				e.Watch(id, before.Var)
+				e.fans[origin{before.Var, present}] = id
+				e.WatchIf(id, present, before.Var)
 			}
 			p := e.propagators[id].(*fan)
 			p.arcs = append(p.arcs, arc{before.Offset - after.Offset, when, after.Var})
 			e.Watch(id, when.Var)
+			e.Wake(id)
+			e.Grow(32)
 		}
 		for _, p := range precedences {
-			if p.Before.Scale != 1 || p.After.Scale != 1 || p.Before.Var>>1 == p.After.Var>>1 {
-				e.AddLinear([]Fact{p.When}, []View{p.Before, p.After.Neg()}, 0)
+			end, start := p.Before.End, p.After.Start
+			if end.Scale != 1 || start.Scale != 1 || end.Var>>1 == start.Var>>1 {
+				e.AddLinear([]Fact{p.When}, []View{end, start.Neg()}, 0)
 				continue
 			}
-			add(p.When, p.Before, p.After)
-			add(p.When, p.After.Neg(), p.Before.Neg())
+			add(p.When, p.Before.Present, end, start)
+			add(p.When, p.After.Present, start.Neg(), end.Neg())
 		}
 	})
 }
 
-// A fan is the arcs that leave a variable.
+// An origin is the end of a task, or its mirrored start. Its arcs have nothing to say while the task is absent.
+type origin struct {
+	x       Var
+	present Fact
+}
+
+// A fan is the arcs that leave an origin.
 type fan struct {
 	from Var
 	arcs []arc

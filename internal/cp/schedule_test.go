@@ -120,7 +120,7 @@ func TestOrderedPairs(t *testing.T) {
 				l := tr.fresh()
 				tr.domains = append(tr.domains, ir.Range(0, 1))
 				before[i][j], lits[[2]int{i, j}] = tr.Literal(l), l
-				precedences = append(precedences, Precedence{before[i][j], a.End, b.Start})
+				precedences = append(precedences, Precedence{before[i][j], &a, &b})
 				tr.sat.Add([]int32{-l, tr.literal(a.Present)})
 				tr.sat.Add([]int32{-l, tr.literal(b.Present)})
 				if j < i {

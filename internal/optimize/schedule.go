@@ -14,6 +14,7 @@ import (
 	"github.com/decant/decant/internal/compile/session"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/work"
+	"github.com/decant/decant/internal/work/budget"
 )
 
 // A rescheduler loads each neighbourhood as a problem of its own, which presolve makes far smaller than the whole.
@@ -45,25 +46,34 @@ type run struct {
 	from, to, demand int
 }
 
-// resourcesIn returns the constraints of p that are resources.
-func resourcesIn(p *session.Problem) (resources []ir.Ref) {
-	seen := map[ir.Ref]bool{}
+// resourcesIn returns the constraints of p that are resources, or else the machines that its disjunctions spell out.
+func resourcesIn(p *session.Problem, poll func()) (resources []ir.Ref, machines []decompose.Machine) {
+	var facts []ir.Ref
+	g, seen := p.Source, map[ir.Ref]bool{}
 	for open := slices.Clone(p.Constraints); len(open) > 0; open = open[1:] {
+		poll()
 		switch r := open[0]; {
-		case r.Negated() || r.ID() == 0 || seen[r]:
-		case p.Source.Op(r) == ir.OpAnd:
-			seen[r], open = true, append(open, p.Source.Args(r)...)
-		case p.Source.Op(r) == ir.OpCumulative, p.Source.Op(r) == ir.OpNoOverlap:
+		case r.ID() == 0 || seen[r]:
+		case !r.Negated() && g.Op(r) == ir.OpAnd:
+			seen[r], open = true, append(open, g.Args(r)...)
+		case !r.Negated() && (g.Op(r) == ir.OpCumulative || g.Op(r) == ir.OpNoOverlap):
 			seen[r], resources = true, append(resources, r)
+		default:
+			facts = append(facts, r)
 		}
 	}
-	return resources
+	if resources == nil {
+		machines = decompose.Machines(g, facts, decompose.Disjunctions(g, facts, poll), poll)
+	}
+	return resources, machines
 }
 
-// reschedulers returns a worker if p is a schedule that is quick to load.
+// mostRescheduled is the most clauses that are loaded over and over. Resources take few, so a larger model is mostly something else.
+const mostRescheduled = 100_000
+
+// reschedulers returns a worker if p is quick to load. It retires at once unless p is a schedule.
 func (o *optimizer) reschedulers(p *session.Problem) []*worker {
-	const mostClauses = 500_000
-	if !o.run.CountsWork() || p.Bounds == nil || p.Stats().Clauses > mostClauses || resourcesIn(p) == nil {
+	if !o.run.CountsWork() || p.Bounds == nil || p.Stats().Clauses > mostRescheduled {
 		return nil
 	}
 	return []*worker{{grace: time.Second, unloaded: true, begin: func(p *session.Problem, _ sum) strategy {
@@ -74,7 +84,12 @@ func (o *optimizer) reschedulers(p *session.Problem) []*worker {
 	}}}
 }
 
-func (t *rescheduler) prepare(ctx context.Context) error {
+func (t *rescheduler) prepare(ctx context.Context) (err error) {
+	defer budget.Catch(&err)
+	resources, machines := resourcesIn(t.p, work.Of(ctx).Step)
+	if resources == nil && machines == nil {
+		return errExhausted
+	}
 	g, err := t.p.Source.Clone(ctx)
 	if err != nil {
 		return err
@@ -82,7 +97,10 @@ func (t *rescheduler) prepare(ctx context.Context) error {
 	t.resources = nil
 	err = work.Interruptibly(ctx, g, func() {
 		t.cost = g.Scale(int(t.model.Sense), t.model.Objective, 0)
-		for _, r := range resourcesIn(t.p) {
+		for _, m := range machines {
+			resources = append(resources, m.NoOverlap(g))
+		}
+		for _, r := range resources {
 			t.resources = append(t.resources, decompose.ResourceOf(g, r, nil))
 		}
 	})
@@ -150,6 +168,9 @@ func (t *rescheduler) search(ctx context.Context, g *ir.Graph, constraints []ir.
 	lower = max(lower, p.Bounds.Of(t.cost).Lo)
 	if err := p.Load(ctx); err != nil {
 		return false, err
+	}
+	if p.Stats().Clauses > mostRescheduled {
+		return false, errExhausted
 	}
 	cost, err := p.Bring(ctx, t.cost)
 	if err != nil {

@@ -99,7 +99,7 @@ func New(sink Sink, opts Options) *Encoder {
 		lowered: map[ir.Ref]ir.Ref{}, views: map[ir.Ref]view{}, words: map[ir.Ref]word{},
 		sums: map[[2]view]*integer{}, planned: map[uint64]bool{}, circuits: map[circuit]Lit{},
 		linearVars: map[ir.Ref]cp.Var{},
-		schedules:  schedules{orders: map[[2]span]Lit{}, presences: map[ir.Ref]bool{}, alternatives: map[ir.Ref]*alternatives{}},
+		schedules:  newSchedules(),
 		zero:       newInteger(kindConstant, ir.Range(0, 0)),
 		prefix:     make([]Lit, 0, 1<<10), spare: make([]Lit, 0, 2*longestWord), variables: 1, clauses: 1,
 	}
@@ -123,7 +123,8 @@ func (e *Encoder) Assert(ctx context.Context, g *ir.Graph, constraints []ir.Ref)
 	return e.run(ctx, g, func() {
 		facts := e.copyFacts(constraints)
 		e.noteFacts(facts)
-		facts, splits := e.replaceGlobals(facts)
+		clear(e.granted)
+		facts, splits := e.replaceDisjunctions(e.replaceGlobals(facts))
 		roots := slices.Clip(facts)
 		for _, s := range splits {
 			roots = append(roots, s.operands...)

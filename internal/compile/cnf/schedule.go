@@ -1,6 +1,7 @@
 package cnf
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/decant/decant/internal/compile/decompose"
@@ -13,16 +14,29 @@ import (
 
 // schedules is what the resources of an encoder have in common.
 type schedules struct {
-	orders       map[[2]span]Lit // both tasks are busy, and the first ends before the second starts
-	pairs        int             // that have been granted Booleans
-	presences    map[ir.Ref]bool // the conditions of optional tasks, by node
+	orders       map[[2]span]Lit  // both tasks are busy, and the first ends before the second starts
+	pairs        int              // that have been granted Booleans
+	granted      map[[2]span]bool // those of this batch, by pairOf
+	presences    map[ir.Ref]bool  // the conditions of optional tasks, by node
 	alternatives map[ir.Ref]*alternatives
+}
+
+func newSchedules() schedules {
+	return schedules{orders: map[[2]span]Lit{}, granted: map[[2]span]bool{}, presences: map[ir.Ref]bool{}, alternatives: map[ir.Ref]*alternatives{}}
 }
 
 // A span is when a task runs, on whichever resource.
 type span struct{ start, end, busy ir.Ref }
 
 func spanOf(t decompose.Task) span { return span{t.Start, t.End, t.Busy} }
+
+// pairOf puts two spans in an order that does not depend on the one given.
+func pairOf(a, b span) [2]span {
+	if cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end), cmp.Compare(a.busy, b.busy)) > 0 {
+		a, b = b, a
+	}
+	return [...]span{a, b}
+}
 
 const (
 	// mostOrdered is the most tasks of a resource that get Booleans for their order.
@@ -88,15 +102,33 @@ func (e *Encoder) exclusivePairs(resource decompose.Resource) (pairs [][2]int, o
 			}
 		}
 	}
-	allowed := int64(mostPairs)
-	if e.opts.MaxMemory > 0 {
-		allowed = min(allowed, e.opts.MaxMemory/(4*bytesPerPair))
+	var fresh [][2]span
+	optional := 0
+	for _, pair := range pairs {
+		a, b := tasks[pair[0]], tasks[pair[1]]
+		if spans := pairOf(spanOf(a), spanOf(b)); !e.granted[spans] {
+			fresh = append(fresh, spans)
+		}
+		if a.Present != ir.True || b.Present != ir.True {
+			optional++
+		}
 	}
-	if int64(e.pairs+len(pairs)) > allowed {
+	// The Booleans of a task that is absent only cost time.
+	if 100*optional > e.limits.optional*len(pairs) || e.pairs+len(fresh) > e.allowedPairs() {
 		return nil, true
 	}
-	e.pairs += len(pairs)
+	for _, spans := range fresh {
+		e.granted[spans] = true
+	}
+	e.pairs += len(fresh)
 	return pairs, others
+}
+
+func (e *Encoder) allowedPairs() int {
+	if e.opts.MaxMemory > 0 {
+		return int(min(mostPairs, e.opts.MaxMemory/(4*bytesPerPair)))
+	}
+	return mostPairs
 }
 
 func (e *Encoder) postResource(resource decompose.Resource, pairs [][2]int, others bool) {
@@ -193,8 +225,8 @@ func (e *Encoder) orderPairs(tasks []decompose.Task, bounded []cp.Task, pairs []
 		}
 		e.orders[[2]span{a, b}], e.orders[[2]span{b, a}] = forward, backward
 		precedences = append(precedences,
-			cp.Precedence{When: e.factOf(forward), Before: bounded[i].End, After: bounded[j].Start},
-			cp.Precedence{When: e.factOf(backward), Before: bounded[j].End, After: bounded[i].Start})
+			cp.Precedence{When: e.factOf(forward), Before: &bounded[i], After: &bounded[j]},
+			cp.Precedence{When: e.factOf(backward), Before: &bounded[j], After: &bounded[i]})
 	}
 }
 
@@ -208,5 +240,5 @@ func (e *Encoder) expectedStart(t decompose.Task) int {
 
 // splitRectangles splits an OpNoOverlap2D into its pairs and its projections, however large those are.
 func (e *Encoder) splitRectangles(r ir.Ref) (split, bool) {
-	return split{residual: e.g.And(decompose.Exact(e.g, r, e.poll), decompose.Projections(e.g, r, ir.Limit)), post: func() {}}, true
+	return split{residual: e.g.And(decompose.Exact(e.g, r, e.poll), decompose.Projections(e.g, r, ir.Limit/2)), post: func() {}}, true
 }

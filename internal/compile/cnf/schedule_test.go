@@ -7,7 +7,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/decant/decant/internal/ir"
-	"github.com/decant/decant/internal/testutil/modeltest"
 	"github.com/decant/decant/internal/testutil/proptest"
 )
 
@@ -54,15 +53,18 @@ func (d *drafter) size(most int) ir.Ref {
 
 func three(draw func() ir.Ref) []ir.Ref { return []ir.Ref{draw(), draw(), draw()} }
 
-// expectLazily compares the solutions with brute force, under an encoding that has propagators.
-func expectLazily(t *rapid.T, g *ir.Graph, constraints ...ir.Ref) {
-	enc := proptest.Pick(t, slices.DeleteFunc(slices.Clone(encodings), func(e encoding) bool { return !e.lazy })...)
-	h := newHarness(t, g, enc)
+// lazyHarness draws an encoding that has propagators for every resource.
+func lazyHarness(t *rapid.T, g *ir.Graph) *harness {
+	h := newHarness(t, g, proptest.Pick(t, slices.DeleteFunc(slices.Clone(encodings), func(e encoding) bool { return !e.lazy })...))
 	h.encoder.limits.moments, h.encoder.limits.ordered = 0, proptest.Pick(t, mostOrdered, mostOrdered, 0)
+	h.encoder.limits.optional = proptest.Pick(t, 100, 25)
+	return h
+}
+
+func expectLazily(t *rapid.T, g *ir.Graph, constraints ...ir.Ref) {
+	h := lazyHarness(t, g)
 	h.assert(constraints...)
-	if got, want := h.all(), modeltest.Solutions(g, constraints...); !slices.EqualFunc(got, want, slices.Equal) {
-		t.Fatalf("%s:\n%s\n got %v\nwant %v", enc.name, modeltest.Format(g, constraints...), got, want)
-	}
+	h.expect("lazy", constraints)
 }
 
 func TestResources(t *testing.T) {
@@ -113,5 +115,38 @@ func TestAlternatives(t *testing.T) {
 		constraints = append(constraints, g.NoOverlap(starts, durations[0]), g.NoOverlap(starts, durations[1]),
 			g.Le(ends[0], starts[2]), g.LeConst(g.Max(ends...), proptest.Between(t, 3, 6)))
 		expectLazily(t, g, constraints...)
+	})
+}
+
+// Four jobs are kept apart pair by pair. Some pairs are left out, ordered, or given other gaps, so not every set is a machine.
+func TestDisjunctions(t *testing.T) {
+	proptest.Check(t, 40, func(t *rapid.T) {
+		g := ir.NewGraph()
+		var starts, durations, constraints, atoms []ir.Ref
+		for i := range 4 {
+			from := proptest.IntN(t, 3)
+			starts, durations = append(starts, g.NewInt("", ir.Range(from, from+4))), append(durations, g.Const(proptest.Between(t, 1, 2)))
+			for j := range i {
+				first, second := g.Le(g.Sum(starts[i], durations[i]), starts[j]), g.Le(g.Sum(starts[j], durations[j]), starts[i])
+				switch atoms = append(atoms, first, second); proptest.IntN(t, 16) {
+				case 0:
+				case 1:
+					constraints = append(constraints, second)
+				case 2:
+					constraints = append(constraints, g.Lt(starts[j], starts[i]))
+				case 3:
+					constraints = append(constraints, g.Or(first, g.Le(g.Sum(starts[j], g.Const(proptest.IntN(t, 4))), starts[i])))
+				default:
+					constraints = append(constraints, g.Or(first, second))
+				}
+			}
+		}
+		if proptest.OneIn(t, 3) {
+			constraints = append(constraints, g.Cumulative(starts[:3], durations[:3], three(func() ir.Ref { return g.Const(proptest.Between(t, 1, 2)) }), g.Const(2)))
+		}
+		h := lazyHarness(t, g)
+		constraints = append(constraints, g.Or(proptest.Pick(t, atoms...), proptest.Pick(t, atoms...).Not()))
+		h.assert(constraints...)
+		h.expect("disjunctions", constraints, proptest.Pick(t, atoms...)^ir.Bool(proptest.OneIn(t, 2)))
 	})
 }

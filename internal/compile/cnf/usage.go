@@ -26,6 +26,7 @@ type limits struct {
 	unaryClauses int // the clauses in all that are worth spending to avoid circuits
 	moments      int // the longest horizon of a resource that is decomposed although there are propagators
 	ordered      int // the most tasks of a resource with propagators that get Booleans for their order
+	optional     int // the most pairs in a hundred of those that may have an optional task
 
 	poll     int64 // the clauses and nodes between two looks at the context and the memory budget
 	byDigits bool  // give variables digits, however they are used
@@ -41,7 +42,7 @@ var defaultLimits = limits{
 var lazyLimits = func() limits {
 	l := defaultLimits
 	l.unary, l.sumRatio, l.unaryClauses = 1<<9, 12, 2<<20
-	l.moments, l.ordered = 32, mostOrdered
+	l.moments, l.ordered, l.optional = 32, mostOrdered, 25
 	return l
 }()
 
