@@ -19,6 +19,8 @@ func (e *Encoder) splitGlobal(r ir.Ref) (split, bool) {
 		return e.splitResource(r)
 	case ir.OpNoOverlap2D:
 		return e.splitRectangles(r)
+	case ir.OpCircuit, ir.OpSubcircuit, ir.OpRoutes:
+		return e.splitTour(r)
 	default:
 		return split{}, false
 	}

@@ -22,6 +22,7 @@ type limits struct {
 	shortTable   int // the most constants in a choice whose every bound goes through them all
 	choice       int // the most items times values of a choice that is not wide
 	enumerated   int // likewise, of a product or a division that is made a choice
+	tourRatio    int // the clauses for each arc of a tour at which a propagator takes their place
 	sumRatio     int // how many times the clauses of adders a sum may take
 	unaryClauses int // the clauses in all that are worth spending to avoid circuits
 	moments      int // the longest horizon of a resource that is decomposed although there are propagators
@@ -41,6 +42,7 @@ var defaultLimits = limits{
 // lazyLimits are for a solver with propagators, which cost far less than circuits.
 var lazyLimits = func() limits {
 	l := defaultLimits
+	l.tourRatio = 8
 	l.unary, l.sumRatio, l.unaryClauses = 1<<9, 12, 2<<20
 	l.moments, l.ordered, l.optional = 32, mostOrdered, 25
 	return l

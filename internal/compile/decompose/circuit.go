@@ -45,7 +45,7 @@ type acyclicity func(c *conjunction, roots []ir.Ref, arcs []ir.Arc)
 
 func forbidCycles(c *conjunction, roots []ir.Ref, arcs []ir.Arc) {
 	inner := slices.DeleteFunc(slices.Clone(arcs), func(a ir.Arc) bool { return roots[a.From] == ir.True })
-	if eliminations, ok := eliminate(c.g, len(roots), inner); ok {
+	if eliminations, ok := eliminate(c.g, len(roots), inner, maxFillIn); ok {
 		forbidByElimination(c, inner, eliminations)
 	} else {
 		forbidByRanks(c, roots, arcs)
@@ -108,8 +108,8 @@ type elimination struct {
 	in, out []int
 }
 
-// eliminate removes the vertices one by one, the cheapest first. It fails past maxFillIn.
-func eliminate(g builder, n int, arcs []ir.Arc) (eliminations []elimination, ok bool) {
+// eliminate removes the vertices one by one, the cheapest first. It fails once the fill-in passes most.
+func eliminate(g builder, n int, arcs []ir.Arc, most int) (eliminations []elimination, ok bool) {
 	in, out, left := make([]map[int]bool, n), make([]map[int]bool, n), make([]int, n)
 	for v := range n {
 		in[v], out[v], left[v] = make(map[int]bool), make(map[int]bool), v
@@ -123,7 +123,7 @@ func eliminate(g builder, n int, arcs []ir.Arc) (eliminations []elimination, ok 
 		g.poll()
 		v := slices.MinFunc(left, func(a, b int) int { return cost(a) - cost(b) })
 		fillIn += cost(v)
-		if fillIn > maxFillIn {
+		if fillIn > most {
 			return nil, false
 		}
 		left = slices.DeleteFunc(left, func(u int) bool { return u == v })

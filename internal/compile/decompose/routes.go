@@ -1,6 +1,10 @@
 package decompose
 
-import "github.com/decant/decant/internal/ir"
+import (
+	"slices"
+
+	"github.com/decant/decant/internal/ir"
+)
 
 // Routes through a depot as degree constraints, no cycle that avoids the depot, and a load that grows along each
 // route (Miller, Tucker and Zemlin, 1960).
@@ -26,10 +30,10 @@ func degrees(c *conjunction, n ir.Network) (skipped []ir.Ref) {
 	return skipped
 }
 
-func routes(g builder, n ir.Network, forbid acyclicity) ir.Ref {
-	c := conjunction{g: g}
-	skipped := degrees(&c, n)
-	var arcs []ir.Arc
+// countRoutes states what follows from counting, as resolution would need a pigeonhole proof to find it.
+// It also skips each vertex that no route can take.
+func countRoutes(c *conjunction, n ir.Network, skipped []ir.Ref) {
+	g := c.g
 	var leaving, returning []ir.Ref
 	for _, a := range n.Arcs {
 		switch {
@@ -37,29 +41,35 @@ func routes(g builder, n ir.Network, forbid acyclicity) ir.Ref {
 		case a.To == 0:
 			returning = append(returning, a.Taken)
 		case a.From == 0:
-			leaving, arcs = append(leaving, a.Taken), append(arcs, a)
-		default:
-			arcs = append(arcs, a)
+			leaving = append(leaving, a.Taken)
 		}
 	}
-	forbid(&c, onlyRoot(len(n.Demands), 0), arcs)
-	// What follows from counting is stated, as resolution would need a pigeonhole proof to find it.
 	c.add(g.Eq(g.Sum(leaving...), g.Sum(returning...)))
-	if n.Capacity >= n.Total() {
-		return c.formula()
-	}
-	loads, certain := make([]ir.Ref, len(n.Demands)), 0 // a load includes the vertex's own demand
-	for v := 1; v < len(loads); v++ {
-		demand := n.Demands[v]
+	certain := 0
+	for v, demand := range n.Demands {
 		if demand > n.Capacity {
 			c.add(skipped[v])
 		} else if skipped[v] == ir.False {
 			certain += demand
 		}
-		loads[v] = g.NewInt("", ir.Range(min(demand, n.Capacity), n.Capacity))
 	}
 	if certain > 0 {
 		c.add(g.GeConst(g.Sum(leaving...), ir.CeilDiv(certain, n.Capacity)))
+	}
+}
+
+func routes(g builder, n ir.Network, forbid acyclicity) ir.Ref {
+	c := conjunction{g: g}
+	skipped := degrees(&c, n)
+	arcs := slices.DeleteFunc(slices.Clone(n.Arcs), func(a ir.Arc) bool { return a.From == a.To || a.To == 0 || a.Taken == ir.False })
+	forbid(&c, onlyRoot(len(n.Demands), 0), arcs)
+	countRoutes(&c, n, skipped)
+	if n.Capacity >= n.Total() {
+		return c.formula()
+	}
+	loads := make([]ir.Ref, len(n.Demands)) // a load includes the vertex's own demand
+	for v := 1; v < len(loads); v++ {
+		loads[v] = g.NewInt("", ir.Range(min(n.Demands[v], n.Capacity), n.Capacity))
 	}
 	for _, a := range arcs {
 		if a.From != 0 {
