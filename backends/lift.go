@@ -95,15 +95,18 @@ func (s *liftedSession) Follow(ctx context.Context, g *ir.Graph, search ir.Searc
 }
 
 // Minimise names the integer of g that the checks will bound ever more tightly, so that a relaxation can help.
-func (s *liftedSession) Minimise(ctx context.Context, g *ir.Graph, cost ir.Ref) error {
+func (s *liftedSession) Minimise(ctx context.Context, g *ir.Graph, cost ir.Ref, presolved int) error {
 	if s.broken == nil {
-		s.broken = s.encoder.Minimise(ctx, g, cost)
+		s.broken = s.encoder.Minimise(ctx, g, cost, presolved)
 	}
 	return s.broken
 }
 
 // Bound returns a cost that no solution of the asserted constraints is below, if it knows one.
 func (s *liftedSession) Bound() (bound int, known bool) { return s.encoder.Bound() }
+
+// Leads reports whether a check is for now likely to do better than any other search.
+func (s *liftedSession) Leads() bool { return s.encoder.Leads() }
 
 // Guide has g make the decisions of the builtin solver, and returns what that solver calls the literals of batches.
 // For any other solver it returns nil.

@@ -23,6 +23,7 @@ const patience = 4
 // A Brancher makes decisions ahead of the solver's own.
 type Brancher interface {
 	// Branch returns a fact that neither holds nor fails, or false to leave the decision to the solver.
+	// It returns the zero Fact if it has called [Engine.Restart] instead.
 	Branch(e *Engine) (Fact, bool)
 }
 
@@ -38,7 +39,9 @@ func (e *Engine) decide(allAssigned bool) bool {
 			continue
 		}
 		if f, ok := b.Branch(e); ok {
-			e.assume(f)
+			if f != (Fact{}) {
+				e.assume(f)
+			}
 			return true
 		}
 	}

@@ -189,6 +189,12 @@ func (e *Engine) Spend(d time.Duration) { e.host.Spend(d) }
 // Work returns the nominal time of the search so far.
 func (e *Engine) Work() time.Duration { return e.host.Work() }
 
+// Conflicts returns the number of conflicts so far.
+func (e *Engine) Conflicts() int64 { return e.host.Conflicts() }
+
+// Restart undoes all decisions. Only a [Brancher] may call it.
+func (e *Engine) Restart() { e.host.Restart() }
+
 // PutOffRestart keeps the solver from restarting at its next conflicts.
 func (e *Engine) PutOffRestart() { e.host.PutOffRestart() }
 

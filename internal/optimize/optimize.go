@@ -41,7 +41,8 @@ type optimizer struct {
 	bounded func(int)
 
 	incumbent
-	fitted int // the gap between lower bound and cost when refit last looked, or 0
+	presolved int // the lower bound before any search
+	fitted    int // the gap between lower bound and cost when refit last looked, or 0
 
 	workers []*worker
 	leader  *worker       // the one that found best, if any did
@@ -68,6 +69,7 @@ func (o *optimizer) descend(ctx context.Context) error {
 		lo, hi = p.Bounds.Of(objective).Lo, p.Bounds.Of(objective).Hi
 	}
 	o.lower = min(o.sense*lo, o.sense*hi)
+	o.presolved = o.lower
 	o.bounded(o.sense * o.lower)
 	defer func() { o.bounded(o.sense * o.lower) }() // an iterator has no other way to tell the work of its last check
 	if done, err := o.tryBestBounds(ctx, p); done || err != nil {
@@ -97,7 +99,7 @@ func (o *optimizer) load(ctx context.Context, p *session.Problem) error {
 	if err != nil {
 		return err
 	}
-	return p.Minimise(ctx, p.Graph.Scale(o.sense, objective[0], 0))
+	return p.Minimise(ctx, p.Graph.Scale(o.sense, objective[0], 0), o.presolved)
 }
 
 // tryBestBounds puts every term of the objective at its best bound, as CLP(FD) labelling would first.

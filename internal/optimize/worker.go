@@ -67,8 +67,14 @@ func (w *worker) task(outer context.Context, o *optimizer, p *session.Problem) w
 	task.Run = func(ctx context.Context) bool {
 		meter := work.Of(ctx)
 		defer func() { w.spent += meter.Spent() }()
+		if !w.giveWay(ctx, p) {
+			return false
+		}
 		err := w.load(outer, o, p)
 		for err == nil && w.cost == o.cost && w.lower < w.cost {
+			if !w.giveWay(ctx, p) {
+				return false
+			}
 			if err = w.advance(ctx, o); cutShort(outer, err) && ctx.Err() != nil {
 				return false
 			}
@@ -79,6 +85,18 @@ func (w *worker) task(outer context.Context, o *optimizer, p *session.Problem) w
 		return !w.retired
 	}
 	return task
+}
+
+// giveWay passes the worker's turns while the main search leads, since even a small success would interrupt that.
+// It returns false if the race ends first.
+func (w *worker) giveWay(ctx context.Context, main *session.Problem) bool {
+	for main.Leads() {
+		if work.Poll(ctx, time.Millisecond) != nil {
+			return false
+		}
+		w.useful += time.Millisecond
+	}
+	return true
 }
 
 // share falls the longer the worker has gone without success.

@@ -26,11 +26,12 @@ type relaxation struct {
 	scale, k   int         // the cost is scale·base + k, where base is what its comparisons are about
 	caps       []costLimit // that the relaxation has not been given yet
 
-	interval time.Duration // between two pauses
-	root     *relax.Relaxation
-	nodes    []ir.Ref // by column
-	attached *relax.Propagator
-	bound    int
+	interval         time.Duration // between two pauses
+	inPause          bool          // the work of one has not been finished
+	root             *relax.Relaxation
+	nodes            []ir.Ref // by column
+	attached         *relax.Propagator
+	presolved, bound int
 }
 
 // A costLimit says that the cost is at most k where lit holds.
@@ -51,9 +52,9 @@ const (
 )
 
 // Minimise tells the encoder which integer the caller is going to bound ever more tightly. It may be a constant.
-// Only the first one gets a relaxation.
+// Only the first one gets a relaxation, which is judged by how far it raises the lower bound that presolve found.
 // From then on the solver may end a Solve with [cdcl.ErrPaused], after which the caller must call [Encoder.Resume].
-func (e *Encoder) Minimise(ctx context.Context, g *ir.Graph, cost ir.Ref) error {
+func (e *Encoder) Minimise(ctx context.Context, g *ir.Graph, cost ir.Ref, presolved int) error {
 	x := &e.relaxation
 	if !e.isLazy() || x.told {
 		x.superseded = cost != x.named
@@ -65,6 +66,7 @@ func (e *Encoder) Minimise(ctx context.Context, g *ir.Graph, cost ir.Ref) error 
 			return
 		}
 		x.told, x.named, x.base, x.scale = true, cost, x.cost, 1
+		x.presolved = presolved
 		var hi int
 		x.bound, hi = e.g.Bounds(x.cost)
 		x.caps = []costLimit{{yes, hi}}
@@ -86,6 +88,16 @@ func (e *Encoder) Bound() (bound int, known bool) {
 		x.bound = max(x.bound, x.root.Bound())
 	}
 	return x.bound, x.told && !x.superseded
+}
+
+// Leads reports whether the solver should be left to work alone. It should until a promising relaxation has
+// had its first turn, which often finds a better solution than all that came before.
+func (e *Encoder) Leads() bool {
+	x := &e.relaxation
+	if x.attached != nil {
+		return x.attached.Leads()
+	}
+	return x.inPause && x.root != nil && x.root.Promising()
 }
 
 // Solved tells the encoder that the solver has found a solution.
@@ -134,18 +146,25 @@ func (e *Encoder) passLimits() {
 func (e *Encoder) Resume(ctx context.Context) error {
 	x := &e.relaxation
 	elapsed := x.interval
-	x.interval += x.interval / 2
-	e.opts.Propagators.PauseAfter(x.interval)
-	return e.run(ctx, nil, func() {
+	x.interval, x.inPause = elapsed+elapsed/2, true
+	err := e.run(ctx, nil, func() {
 		if x.root == nil {
 			e.makeRelaxation()
 		}
 		if x.root == nil || !e.tryRelaxation(elapsed) {
 			x.bound, _ = e.Bound()
 			x.facts, x.caps, x.root, x.nodes, x.interval = nil, nil, nil, []ir.Ref{}, 0
-			e.opts.Propagators.PauseAfter(0)
 		}
 	})
+	next := x.interval
+	switch x.inPause = err != nil; {
+	case x.attached != nil:
+		next = 0
+	case e.Leads():
+		x.interval, next = elapsed, 1
+	}
+	e.opts.Propagators.PauseAfter(next)
+	return err
 }
 
 func (e *Encoder) makeRelaxation() {
@@ -160,7 +179,7 @@ func (e *Encoder) makeRelaxation() {
 	meter := work.Of(e.ctx)
 	program, nodes := linearize.Program(e.g, x.facts, x.cost, int(size), func() { meter.Tick(clauseTime) })
 	if e.g.Err() == nil {
-		x.root = relax.New(e.ctx, program, x.bound)
+		x.root = relax.New(e.ctx, program, x.presolved)
 		x.facts, x.nodes = nil, nodes
 	}
 }
@@ -194,6 +213,11 @@ func (e *Encoder) attachRelaxation() {
 		if e.poll(); used {
 			links[j] = e.link(x.nodes[j])
 		}
+	}
+	for _, edge := range x.root.Edges {
+		e.poll()
+		either := e.opts.Propagators.Bool(e.exact(x.nodes[edge.Column]))
+		links[edge.Column] = relax.Link{Below: either, Above: either}
 	}
 	e.drain()
 	e.opts.Propagators.PauseAfter(0)

@@ -20,7 +20,7 @@ func relaxed(t *rapid.T, g *ir.Graph, cost ir.Ref, constraints ...ir.Ref) *harne
 	h := newHarness(t, g, proptest.Pick(t, lazyEncodings...))
 	h.assert(constraints...)
 	e, x := h.encoder, &h.encoder.relaxation
-	if err := e.Minimise(t.Context(), g, cost); err != nil {
+	if err := e.Minimise(t.Context(), g, cost, -ir.Limit); err != nil {
 		t.Fatal(err)
 	}
 	err := e.run(t.Context(), nil, func() {

@@ -105,6 +105,5 @@ func (b *builder) requireNetwork(n relax.Network, arcs []ir.Arc) {
 			b.Zero(out[v])
 		}
 	}
-	n.Loads = append(n.Loads, b.loads(n.Vertices, arcs)...)
-	b.Networks = append(b.Networks, n)
+	b.Networks, b.tours = append(b.Networks, n), append(b.tours, tour{n.Vertices, arcs, n.HasDepot})
 }

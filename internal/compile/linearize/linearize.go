@@ -17,8 +17,9 @@ import (
 func Program(g *ir.Graph, facts []ir.Ref, cost ir.Ref, size int, poll func()) (*relax.Program, []ir.Ref) {
 	b := &builder{
 		g: g, poll: poll, size: size, facts: facts,
-		columns: map[ir.Ref]int32{}, defined: map[ir.Ref]bool{}, tested: map[ir.Ref]*tests{},
+		columns: map[ir.Ref]int32{}, defined: map[ir.Ref]bool{}, tested: map[ir.Ref]*tests{}, same: partition{},
 	}
+	b.findEquivalences()
 	b.add(&b.Cost, 1, cost, above)
 	for _, fact := range facts {
 		if b.drain(); b.Size() > size {
@@ -37,6 +38,8 @@ func Program(g *ir.Graph, facts []ir.Ref, cost ir.Ref, size int, poll func()) (*
 			b.drain()
 		}
 	}
+	b.findNetworks()
+	b.addEdges()
 	return &b.Program, b.nodes
 }
 
@@ -54,7 +57,11 @@ type builder struct {
 	tested  map[ir.Ref]*tests
 	untied  []ir.Ref
 
-	implications map[ir.Ref][]ir.Ref // nil until a network needs them
+	same  partition // the nodes that share a column
+	tours []tour    // those of the first networks
+
+	implications
+	limits [][]weight // by literal
 }
 
 // A side says which way a sum must not be able to stray from the value of its nodes.
@@ -95,19 +102,19 @@ func (b *builder) addNode(s *relax.Sum, coef int, r ir.Ref, need side) {
 	b.poll()
 	g := b.g
 	lo, hi := g.Bounds(r)
-	switch op, args := g.Op(r), g.Args(r); {
+	switch {
 	case lo == hi:
 		s.AddConstant(coef, lo)
 	case r.Negated():
 		s.AddConstant(coef, 1)
 		b.addNode(s, -coef, r.Not(), need)
-	case b.isTest(r) && g.Op(args[0]) == ir.OpVar && g.Domain(args[0]).Size() == 2:
-		least, _ := g.Bounds(args[0])
-		if op == ir.OpLe || g.K(r) == least {
+	case b.testsPair(r):
+		node, negated := b.nodeOf(r)
+		if negated {
 			s.AddConstant(coef, 1)
 			coef = -coef
 		}
-		s.Add(coef, b.columnOfPair(args[0]))
+		s.Add(coef, b.column(node))
 	case g.IsBool(r):
 		s.Add(coef, b.column(r))
 		if need = need.times(coef); need&above != 0 {
@@ -116,9 +123,9 @@ func (b *builder) addNode(s *relax.Sum, coef int, r ir.Ref, need side) {
 		if need&below != 0 {
 			b.define(r)
 		}
-	case op == ir.OpVar && g.Domain(r).Size() == 2:
+	case b.isPair(r):
 		s.AddConstant(coef, lo)
-		s.Add(s.Times(coef, hi-lo), b.columnOfPair(r))
+		s.Add(s.Times(coef, hi-lo), b.column(b.greater(r)))
 	case b.isLookup(r):
 		s.AddConstant(coef, lo)
 		conditions, items := b.cases(r)
@@ -135,6 +142,7 @@ func (b *builder) addNode(s *relax.Sum, coef int, r ir.Ref, need side) {
 }
 
 func (b *builder) column(r ir.Ref) int32 {
+	r = b.same.find(r)
 	j, known := b.columns[r]
 	if !known {
 		lo, hi := b.g.Bounds(r)
@@ -144,13 +152,61 @@ func (b *builder) column(r ir.Ref) int32 {
 	return j
 }
 
-// columnOfPair returns the column that is 1 where a variable has the greater of its two values.
-func (b *builder) columnOfPair(x ir.Ref) int32 {
+// isPair reports whether r is a variable with two values.
+func (b *builder) isPair(r ir.Ref) bool { return b.g.Op(r) == ir.OpVar && b.g.Domain(r).Size() == 2 }
+
+func (b *builder) testsPair(r ir.Ref) bool { return b.isTest(r) && b.isPair(b.g.Args(r)[0]) }
+
+// greater returns the node whose column is 1 where a variable has the greater of its two values.
+func (b *builder) greater(x ir.Ref) ir.Ref {
 	lo, hi := b.g.Bounds(x)
 	if hi-lo == 1 {
-		return b.column(x)
+		return x
 	}
-	return b.column(b.g.LeConst(x, lo).Not())
+	return b.g.LeConst(x, lo).Not()
+}
+
+// nodeOf returns the node whose column is 1 where a Boolean holds, or where it does not.
+func (b *builder) nodeOf(r ir.Ref) (node ir.Ref, negated bool) {
+	if !b.testsPair(r) {
+		return r.Node(), r.Negated()
+	}
+	x := b.g.Args(r)[0]
+	least, _ := b.g.Bounds(x)
+	return b.greater(x), r.Negated() != (b.g.Op(r) == ir.OpLe || b.g.K(r) == least)
+}
+
+// findEquivalences gives one column to variables and tests that the facts make equivalent.
+func (b *builder) findEquivalences() {
+	g := b.g
+	equate := func(p, q ir.Ref) {
+		b.poll()
+		for _, r := range [...]ir.Ref{p, q} {
+			if b.isTest(r) {
+				r = g.Args(r)[0]
+			}
+			if lo, hi := g.Bounds(r); lo == hi || g.Op(r) != ir.OpVar {
+				return
+			}
+		}
+		p, negated := b.nodeOf(p)
+		if q, alike := b.nodeOf(q); alike == negated {
+			b.same.join(p, q)
+		}
+	}
+	for _, fact := range b.facts {
+		switch args := g.Args(fact); {
+		case g.Op(fact) == ir.OpIff:
+			equate(args[0], args[1]^fact&1)
+		case g.Op(fact) == ir.OpInverse && !fact.Negated() && len(args)*len(args) < b.size:
+			forward, backward := g.Halves(fact)
+			for i, x := range forward {
+				for j := range g.Domain(x).Intersect(ir.Range(0, len(backward)-1)).Values() {
+					equate(g.EqConst(x, j), g.EqConst(backward[j], i))
+				}
+			}
+		}
+	}
 }
 
 func (b *builder) define(r ir.Ref) {

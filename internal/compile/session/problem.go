@@ -151,7 +151,7 @@ func (r *Run) Satisfy(ctx context.Context, m *ir.Model) (Verdict, error) {
 	if err := p.Load(ctx); err != nil {
 		return Verdict{}, err
 	}
-	if err := p.Minimise(ctx, ir.False); err != nil {
+	if err := p.Minimise(ctx, ir.False, 0); err != nil {
 		return Verdict{}, err
 	}
 	return p.Solve(ctx)

@@ -123,13 +123,15 @@ func (s *Session) Guide(g cdcl.Guide) func(ir.Ref) int32 {
 
 // A minimiser is a backend's session that can bound a cost by itself.
 type minimiser interface {
-	Minimise(ctx context.Context, g *ir.Graph, cost ir.Ref) error
+	Minimise(ctx context.Context, g *ir.Graph, cost ir.Ref, presolved int) error
 	Bound() (bound int, known bool)
+	Leads() bool
 }
 
 // Minimise names the integer that the checks will bound ever more tightly, or a constant if there is none.
 // The builtin backend then tries a linear relaxation, should they turn out to be slow.
-func (s *Session) Minimise(ctx context.Context, cost ir.Ref) error {
+// It judges that by how far it raises the lower bound that presolve found.
+func (s *Session) Minimise(ctx context.Context, cost ir.Ref, presolved int) error {
 	if err := s.ready(ctx); err != nil {
 		return err
 	}
@@ -139,7 +141,7 @@ func (s *Session) Minimise(ctx context.Context, cost ir.Ref) error {
 	}
 	if m, ok := inner.(minimiser); ok {
 		s.minimiser = m
-		return s.restate(m.Minimise(ctx, s.Graph, cost))
+		return s.restate(m.Minimise(ctx, s.Graph, cost, presolved))
 	}
 	return nil
 }
@@ -152,6 +154,12 @@ func (s *Session) Bound() int {
 		}
 	}
 	return -ir.Limit
+}
+
+// Leads reports whether a check is for now likely to do better than any other search. Where work is counted,
+// a task that takes turns with the check may ask.
+func (s *Session) Leads() bool {
+	return s.run.CountsWork() && s.minimiser != nil && s.minimiser.Leads()
 }
 
 // checkTime is what a check costs beyond the work that its solver counts.

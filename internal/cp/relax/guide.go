@@ -15,8 +15,20 @@ type guide struct {
 	gains   [][2]mean // by column: the rise of the objective for a unit down, and for one up
 	overall [2]mean
 	last    branch
-	planned int // the columns of the packing that have been tried
+	found   bool // it has led to a solution. Until then it dives: it rounds up what is nearest to that
+	attempt
 }
+
+// An attempt decides the columns of a plan from the root level on, until a conflict.
+type attempt struct {
+	plan, decided int // the indexes of the plan, and of its next column
+	begun         bool
+	conflicts     int64 // when it began
+	limit         int   // the plans before this one have failed within this limit, or a looser one
+}
+
+// planConflicts is how many conflicts a plan may meet in what it leaves open.
+const planConflicts = 15
 
 type mean struct{ sum, count float64 }
 
@@ -28,7 +40,7 @@ type branch struct {
 
 func (g *guide) init(columns int) { g.gains = make([][2]mean, columns) }
 
-func (g *guide) undo() { g.last.distance = 0 }
+func (g *guide) undo() { g.last.distance, g.decided = 0, 0 }
 
 // learnFrom updates the pseudo-costs after a solve.
 func (p *Propagator) learnFrom(status lp.Status) {
@@ -56,19 +68,50 @@ func (g *guide) gain(j int32, up int) float64 {
 	return m.sum/max(m.count, 1) + 1e-6
 }
 
+// followPlan tries each plan once, and again if a limit that it failed under is given up. The zero Fact is a restart.
+func (p *Propagator) followPlan(e *cp.Engine) (cp.Fact, bool) {
+	a, limit := &p.attempt, p.limitNow(e).k
+	if limit > a.limit {
+		*a = attempt{}
+	}
+	a.limit = limit
+	for ; a.plan < len(p.plans); a.plan, a.begun = a.plan+1, false {
+		if !a.begun {
+			a.begun, a.decided, a.conflicts = true, 0, e.Conflicts()
+			e.PutOffRestart()
+			e.Restart()
+			return cp.Fact{}, true
+		}
+		for plan := p.plans[a.plan]; e.Conflicts() <= a.conflicts+planConflicts; a.decided++ {
+			if a.decided == len(plan) {
+				return cp.Fact{}, false
+			}
+			f := p.links[plan[a.decided]].Below.AtLeast(1)
+			if e.Fails(f) && f.Var > 1 {
+				break
+			}
+			if !e.Holds(f) && !e.Fails(f) {
+				return f, true
+			}
+		}
+	}
+	return cp.Fact{}, false
+}
+
 // Branch implements [cp.Brancher].
 func (p *Propagator) Branch(e *cp.Engine) (cp.Fact, bool) {
 	open := func(f cp.Fact) bool { return !e.Holds(f) && !e.Fails(f) }
-	for ; p.planned < len(p.packing); p.planned++ {
-		if f := p.links[p.packing[p.planned]].Below.AtLeast(1); open(f) {
-			return f, true
-		}
+	if f, ok := p.followPlan(e); ok {
+		return f, true
 	}
 	if !p.on || !p.solved {
 		return cp.Fact{}, false
 	}
-	e.Tick(2 * len(p.linked))
+	e.Tick(2*len(p.linked) + 3*len(p.Edges))
 	e.PutOffRestart()
+	for _, edge := range p.Edges {
+		p.values[edge.Column] = min(p.valueOf(edge.Taken), 1)
+	}
 	var towards cp.Fact
 	best, most, urgency := int32(-1), 0.0, 0
 	for _, j := range p.linked {
@@ -79,8 +122,13 @@ func (p *Propagator) Branch(e *cp.Engine) (cp.Fact, bool) {
 		value := int(math.Round(p.values[j]))
 		if f := p.fraction(int(j)); f > 0 {
 			score := p.gain(j, 0) * f * p.gain(j, 1) * (1 - f)
+			if !p.found {
+				score = f
+			}
 			if p.tops[j] > 1 {
 				score /= 1024
+			} else if len(p.Edges) > 0 && j >= p.Edges[0].Column {
+				score *= 1024
 			}
 			if score > most && open(view.AtLeast(int(p.values[j])+1)) {
 				best, most = j, score
@@ -109,6 +157,8 @@ func (p *Propagator) Branch(e *cp.Engine) (cp.Fact, bool) {
 // that it has gone without success for a while, which is longer the more of the gap it closed on the root level.
 type pace struct {
 	on     bool
+	turn   time.Duration
+	tried  bool          // its first turn is over
 	until  time.Duration // the end of this turn
 	began  time.Duration
 	futile time.Duration // its work since its last success
@@ -116,30 +166,34 @@ type pace struct {
 }
 
 const (
-	turn         = 50 * time.Millisecond
-	mostHalvings = 6
+	leastTurn    = 50 * time.Millisecond
+	mostHalvings = 7
 )
 
-func (p *pace) init(now time.Duration) {
-	p.on, p.began, p.until = true, now, now+turn
+func (p *pace) init(now, turn time.Duration) {
+	p.turn = max(turn, leastTurn)
+	p.on, p.began, p.until = true, now, now+p.turn
 }
 
 func (p *pace) review(now time.Duration, closed float64) {
 	if now < p.until {
 		return
 	}
-	length := turn
+	length := p.turn
 	if p.on {
-		p.futile += now - p.began
-		grace := time.Duration(float64(turn) / max(1-closed, 0.04))
-		length = (now - p.began) / 4 << min(p.futile/(grace+p.useful/4), mostHalvings)
+		p.futile, p.tried = p.futile+now-p.began, true
+		grace := time.Duration(float64(leastTurn) / max(1-closed, 0.04))
+		length = (now - p.began) / 8 << min(p.futile/(grace+p.useful/4), mostHalvings)
 	}
 	p.on, p.began, p.until = !p.on, now, now+length
 }
 
+// Leads reports whether it is still in its first turn.
+func (p *Propagator) Leads() bool { return !p.tried && p.engine.Work() < p.until }
+
 // Solved tells the propagator that the search has just found a solution.
 func (p *Propagator) Solved() {
 	if p.on {
-		p.useful, p.futile = p.useful+p.futile, 0
+		p.useful, p.futile, p.found = p.useful+p.futile, 0, true
 	}
 }

@@ -53,7 +53,8 @@ type packer struct {
 }
 
 // boundPackings adds rows for the bins that it finds, and returns the columns of a packing, or nil if there are no bins.
-func (p *Program) boundPackings(ctx context.Context) []int32 {
+// It puts its patterns in several orders, since a model may break the symmetry of the bins.
+func (p *Program) boundPackings(ctx context.Context) (plans [][]int32) {
 	k := &packer{ctx: ctx, meter: work.Of(ctx), itemOf: map[int32]int{}}
 	k.until = k.meter.Spent() + packingTime
 	bins := k.agree(p.findBins(k.meter))
@@ -63,7 +64,7 @@ func (p *Program) boundPackings(ctx context.Context) []int32 {
 	// Sizes that are rounded down let more fit, so the rows stay true.
 	unit := ir.CeilDiv(k.capacity, finestSize)
 	k.capacity /= unit
-	all := make([]int, len(k.sizes))
+	all, sizes := make([]int, len(k.sizes)), slices.Clone(k.sizes)
 	for i := range all {
 		all[i], k.sizes[i], k.patterns = i, k.sizes[i]/unit, append(k.patterns, []int{i})
 	}
@@ -91,7 +92,18 @@ func (p *Program) boundPackings(ctx context.Context) []int32 {
 		}
 		p.AtMostZero(s)
 	}
-	return k.place(k.dive(all, int(math.Ceil(bound-1e-4))), bins)
+	patterns := k.dive(all, int(math.Ceil(bound-1e-4)))
+	load := func(pattern []int) (sum int) {
+		for _, i := range pattern {
+			sum += sizes[i]
+		}
+		return sum
+	}
+	for _, rank := range []func([]int) int{slices.Min[[]int], func(items []int) int { return -load(items) }, func(items []int) int { return -len(items) }} {
+		slices.SortStableFunc(patterns, func(a, b []int) int { return cmp.Compare(rank(a), rank(b)) })
+		plans = append(plans, k.place(patterns, slices.Clone(bins)))
+	}
+	return plans
 }
 
 // findBins returns the limits on sums of columns that each put another item somewhere, and the item of each such column.
@@ -337,9 +349,8 @@ func (k *packer) dive(all []int, bound int) (best [][]int) {
 	return best
 }
 
-// place gives each pattern the first free bin that can take it, in the order of their first items.
+// place gives each pattern the first free bin that can take it.
 func (k *packer) place(patterns [][]int, bins []*bin) []int32 {
-	slices.SortFunc(patterns, func(a, b []int) int { return cmp.Compare(slices.Min(a), slices.Min(b)) })
 	chosen := []int32{}
 	for _, pattern := range patterns {
 		for i, b := range bins {

@@ -74,6 +74,7 @@ func (s Sum) merged() Sum {
 type Program struct {
 	Cost     Sum
 	Networks []Network
+	Edges    []Edge
 
 	tops  []int
 	rows  []*row
@@ -97,6 +98,25 @@ type row struct {
 func (p *Program) AddColumn(top int) int32 {
 	p.tops = append(p.tops, top)
 	return int32(len(p.tops) - 1)
+}
+
+// Top returns the greatest value of a column.
+func (p *Program) Top(column int32) int { return p.tops[column] }
+
+// Sides yields each side of each row as a sum that is at most 0, and whether it is exactly 0. The next overwrites it.
+func (p *Program) Sides(yield func(s Sum, isEquation bool) bool) {
+	var terms []Term
+	for _, r := range p.rows {
+		for sign, limit := range r.sides {
+			terms = terms[:0]
+			for _, t := range r.terms {
+				terms = append(terms, Term{t.Column, sign * t.Coef})
+			}
+			if !yield(Sum{Terms: terms, Constant: -limit}, r.isEquation()) {
+				return
+			}
+		}
+	}
 }
 
 // Size returns the number of columns and terms.

@@ -78,7 +78,7 @@ func Attach(e *cp.Engine, r *Relaxation, links []Link) *Propagator {
 		}
 	}
 	p.guide.init(len(links))
-	p.pace.init(e.Work())
+	p.pace.init(e.Work(), 4*p.meter.Spent())
 	e.OnBacktrack(p)
 	e.SetGuide(p)
 	e.Grow(r.Bytes())
@@ -164,7 +164,11 @@ func (p *Propagator) propagate(e *cp.Engine) bool {
 		p.tightenOnce()
 		p.cutting += p.meter.Spent() - before
 	}
+	began := p.meter.Spent()
 	status := p.solve(p.current, true)
+	if status == lp.Stopped && p.meter.Spent() >= began+slice && e.Work() < p.until {
+		e.Wake(p.id) // a blind decision would spoil the rest of the descent
+	}
 	p.solved = status == lp.Optimal
 	p.learnFrom(status)
 	if e.Level() == 0 && p.current == p.limit {
@@ -182,14 +186,20 @@ func (p *Propagator) propagate(e *cp.Engine) bool {
 	return p.fix(e)
 }
 
-// sync takes over the engine's bounds and limit. It fails if bounds cross, which the engine will find for itself.
-func (p *Propagator) sync(e *cp.Engine) bool {
+// limitNow returns the tightest limit that applies.
+func (p *Propagator) limitNow(e *cp.Engine) limit {
 	current := limit{k: p.limit}
 	for _, l := range p.limits {
 		if e.Holds(l.when) {
 			current = l
 		}
 	}
+	return current
+}
+
+// sync takes over the engine's bounds and limit. It fails if bounds cross, which the engine will find for itself.
+func (p *Propagator) sync(e *cp.Engine) bool {
+	current := p.limitNow(e)
 	p.solved = p.solved && current.k == p.current
 	p.current, p.because = current.k, current.when
 	p.count(3 * len(p.linked))

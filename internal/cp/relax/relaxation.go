@@ -33,9 +33,9 @@ type Relaxation struct {
 
 	proof
 	cutter
-	tours   []*tourCutter
-	packing []int32 // columns that are likely to be 1 in a good solution
-	solves  int
+	tours  []*tourCutter
+	plans  [][]int32 // sets of columns that are likely to be 1 together in a good solution
+	solves int
 }
 
 const (
@@ -59,7 +59,7 @@ func New(ctx context.Context, p *Program, known int) *Relaxation {
 	if r.least, r.most, ok = r.Bounds(r.Cost); !ok {
 		return nil
 	}
-	r.packing = r.boundPackings(ctx)
+	r.plans = r.boundPackings(ctx)
 	r.mergeCliques(work.Of(ctx))
 	r.limit, r.bound, r.known = r.most, r.least, max(known, r.least)
 
@@ -98,7 +98,7 @@ func (r *Relaxation) Closed() float64 {
 // Promising reports whether the relaxation is likely to repay a place in the search. Bins always do. The bound on a tour
 // tends to be good even while the best solution is not.
 func (r *Relaxation) Promising() bool {
-	return r.Closed() >= worthAttaching || r.packing != nil || r.tours != nil && r.Closed() > 0
+	return r.Closed() >= worthAttaching || r.plans != nil || r.tours != nil && r.Closed() > 0
 }
 
 // Ready reports whether it has been solved, if not yet cut to the end.

@@ -5,7 +5,8 @@ import "github.com/decant/decant/internal/ir"
 // Subtour elimination (Dantzig, Fulkerson and Johnson, 1954) and rounded capacity cuts (Laporte and Nobert, 1983):
 // so many arcs must leave a set of vertices. The sets are grown from each vertex, by the one most tightly joined to them.
 
-// A Network is a graph in which each vertex but 0 is entered once and left once, perhaps by a loop, which skips it.
+// A Network is a graph in which each vertex but 0 is left once, perhaps by a loop, which skips it.
+// Unless it has a depot and no loads, none of them is entered twice.
 // If it has a depot, every other cycle passes through that, which is vertex 0. Otherwise vertex 0 is like the others,
 // and there is one such cycle at most.
 type Network struct {
@@ -19,6 +20,13 @@ type Network struct {
 type Arc struct {
 	From, To int
 	Taken    Sum
+}
+
+// An Edge is a column that is 1 where one of two opposite arcs is taken. It is there to be branched on: to rule out
+// one arc achieves nothing while the tour can be run backwards.
+type Edge struct {
+	Column int32
+	Taken  Sum // of both arcs
 }
 
 // A Load says that no cycle has a positive demand and no negative one, and that the demands on a path without
