@@ -16,6 +16,6 @@ for (r, c), tile in cell.items():
 goal(cell.values() == list(range(1, size)) + [0])
 
 def draw(value):
-    return ["".join([("  " + str(value(cell[r, c]) or "."))[-3:] for c in range(columns)]) for r in range(rows)]
+    return ["".join(["%3s" % (value(cell[r, c]) or ".") for c in range(columns)]) for r in range(rows)]
 
 show(draw)

@@ -18,9 +18,10 @@ func TestStoredFilesOfScripts(t *testing.T) {
 		"dials.optimal":       {"", "there is a plan of 4 moves, and none is shorter"},
 		"dials.unsolvable":    {"--set target=3,-1,5", "there is no plan of any length"},
 		"dials.plan":          {"", "there is a plan of 4 moves"},
+		"lockers.optimal":     {"", "there is a plan of 7 moves, and none is shorter"},
 	}
 	files, _ := filepath.Glob(stored + "*.*.*")
-	if len(files) != 8 {
+	if len(files) != 9 {
 		t.Errorf("the files are %v", files)
 	}
 	for _, file := range files {

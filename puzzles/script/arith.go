@@ -35,11 +35,17 @@ func (r *run) binary(op syntax.Token, a, b value) value {
 	if t, ok := asChoice(a); ok {
 		return r.distribute(t, func(option value) value { return r.binary(op, option, b) })
 	}
-	if _, isFormat := a.(starlark.String); isFormat && op == syntax.PERCENT {
-		b = r.plain(b, "a format")
+	if format, isFormat := a.(starlark.String); isFormat && op == syntax.PERCENT {
+		a, b = r.padded(format, r.plain(b, "a format"))
 	}
 	if t, ok := asChoice(b); ok {
 		return r.distribute(t, func(option value) value { return r.binary(op, a, option) })
+	}
+	if dict, ok := a.(*starlark.Dict); ok && op == syntax.PIPE && b.Type() == a.Type() && firstTermKey(dict) != nil {
+		union := r.created(new(starlark.Dict))
+		r.callMethod(union, "update", a)
+		r.callMethod(union, "update", b)
+		return union
 	}
 	if !isTerm(a) && !isTerm(b) {
 		r.reserveFor(op, a, b)

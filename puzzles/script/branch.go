@@ -3,7 +3,11 @@ package script
 // Where a term decides an and, an or or a conditional expression, both sides are evaluated. That means what it would
 // on plain values only if neither side has an effect, so there nothing may be declared, and nothing older may be changed.
 
-import "go.starlark.net/starlark"
+import (
+	"go.starlark.net/starlark"
+
+	"github.com/decant/decant/model"
+)
 
 // A test is the condition of an expression whose branches are being evaluated.
 type test struct {
@@ -104,10 +108,17 @@ func areConditions(x, y value) bool {
 	return (kindOf(x) == boolean || isNothing(x)) && (kindOf(y) == boolean || isNothing(y))
 }
 
-// decide returns the truth of a condition that must be plain.
+// decide returns the truth of a condition that must be plain. One like x == None will do, though x may have no value.
 func (r *run) decide(v value, complaint string) value {
-	if isTerm(v) {
-		r.fail("%s", complaint)
+	t, ok := v.(*term)
+	switch {
+	case !ok:
+		return v.Truth()
+	case t.kind == boolean && t.truth.yes == model.False() && r.denials[t.truth.no]:
+		return starlark.False
+	case t.kind == boolean && t.truth.no == model.False() && r.denials[t.truth.yes]:
+		return starlark.True
 	}
-	return v.Truth()
+	r.fail("%s", complaint)
+	panic("unreachable")
 }

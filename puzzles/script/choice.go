@@ -155,9 +155,9 @@ func (r *run) at(items starlark.Indexable, index model.Int, wrap bool) value {
 	var options []value
 	for i := lo; i <= hi; i++ {
 		if i < 0 {
-			options = append(options, items.Index(i+n))
+			options = append(options, r.item(items, i+n))
 		} else {
-			options = append(options, items.Index(i))
+			options = append(options, r.item(items, i))
 		}
 	}
 	return r.pick(selector{index: index.Sub(model.Const(lo)), byIndex: true}, options)

@@ -74,7 +74,10 @@ func (r *run) explain(err error) error {
 	return r.located(stack, errors.New(message))
 }
 
-const letters = "; for the letters of a string, write text.elems()"
+const (
+	letters   = "; for the letters of a string, write text.codepoints()"
+	noMethods = "; a term has no methods, unless it chooses among strings, so use operators and builtins on it"
+)
 
 // slips adds advice to Starlark's own messages.
 var slips = []struct {
@@ -87,8 +90,9 @@ var slips = []struct {
 	{regexp.MustCompile(`^list has no \.sort`), "; write items = sorted(items)"},
 	{regexp.MustCompile(`^list has no \.reverse`), "; write items = reversed(items)"},
 	{regexp.MustCompile(`^(list|dict|set) has no \.copy`), "; write list(items), dict(items) or set(items)"},
-	{regexp.MustCompile(`^string has no \.(ljust|rjust|center|zfill)|unknown conversion %[-\d.]|format spec features`), `; pad by hand, as in ("  " + str(n))[-3:]`},
-	{regexp.MustCompile(`^term has no \.`), "; a term has no methods, so use operators and builtins on it"},
+	{regexp.MustCompile(`^string has no \.(ljust|rjust|center|zfill)|unknown conversion %[-\d.]|format spec features`), `; pad with "%3d" % n, "%03d" % n or "%-8s" % text`},
+	{regexp.MustCompile(`^enumerate: unexpected keyword`), "; write enumerate(items, 1)"},
+	{regexp.MustCompile(`^term has no \.`), noMethods},
 	{regexp.MustCompile(`got term|term value`), "; a term has no value until the puzzle is solved"},
 	{regexp.MustCompile(`unknown binary op: (bool [-+*] |\w+ [-+*] bool)`), "; write int(condition) for 0 or 1"},
 	{regexp.MustCompile(`unknown binary op: bool [&|^] bool`), "; write and, or or !="},
@@ -120,12 +124,12 @@ var instead = map[string]string{
 	"range":    "loop over every value that it may have, and use a condition such as i < x",
 	"a slice":  "loop over every position, and use a condition such as i < x",
 	"set":      "keep terms in a list; all_different(items) says that no two are equal",
-	"cost":     "make one action for each cost, and tell them apart with when",
+	"cost":     `make one action for each cost c, as in action("step", c, when = price == c, cost = c)`,
 	"a format": "to draw a state, use show",
 	"str":      "to draw a state, use show",
 	"format":   "to draw a state, use show",
 	"join":     "to draw a state, use show",
-	lookUp:     "use a list, as in items[x] or x in list(keys)",
+	lookUp:     "keep the items in a list, or in a dict with plain keys",
 }
 
 func needsValue(what string, t *term) string {
@@ -139,7 +143,7 @@ func needsValue(what string, t *term) string {
 func towardsInteger(v value) string {
 	switch v.(type) {
 	case starlark.Float:
-		return "; / gives a float, and // an integer"
+		return "; / gives a float, and // an integer; for a fraction, scale both sides, as in 10 * x <= 9 * y"
 	case starlark.String:
 		return `; write int(text) for digits, or number the choices, as in names.index("red")`
 	}

@@ -108,6 +108,8 @@ var gallery = []struct {
 	{"pegs", settings{"board": ".ooo."}, "unsolvable", ". o o o ."},
 	{"bridge", nil, "optimal 17", "=== A B C D torch"},
 	{"bridge", settings{"minutes": "1,3,6,8,12"}, "optimal 29", ""},
+	{"maze", nil, "optimal 14", "###########\n#...~~~~..#\n#.#######.#\n#...A..B.@#\n#a#.#b#####\n###########\nkeys: a b"},
+	{"maze", settings{"maze": "@~$ .#."}, "optimal 6", ".~@\n.#.\nkeys: "},
 	{"bottompour", nil, "optimal 7", ""},
 	{"bottompour", settings{"tubes": "RG,GR", "height": "2"}, "unsolvable", "G R\nR G"},
 	{"rain", nil, "optimal 4", ". . . . . .\n. 1 2 . 1 .\n. . . . . ."},

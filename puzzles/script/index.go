@@ -4,6 +4,8 @@ package script
 // keys stand for variables, not for their values. So whatever would compare those values is an error.
 
 import (
+	"cmp"
+
 	"go.starlark.net/starlark"
 )
 
@@ -11,7 +13,11 @@ import (
 func (r *run) subscript(container, key value) value {
 	item := r.index(container, key)
 	if isNothing(item) && !isNothing(container) && !isNothing(key) {
-		r.warn("the index is out of range whatever the variables are")
+		fault := "the index is out of range"
+		if _, ok := container.(*starlark.Dict); ok {
+			fault = "the dict lacks the key"
+		}
+		r.warn(fault + " whatever the variables are")
 	}
 	return item
 }
@@ -35,7 +41,7 @@ func (r *run) index(container, key value) value {
 		if isTerm(key) {
 			return r.at(container, r.number(key, "an index"), true)
 		}
-		return container.Index(r.position(container, key))
+		return r.item(container, r.position(container, key))
 	}
 	r.fail("%s has no items to index", describe(container))
 	panic("unreachable")
@@ -55,7 +61,19 @@ func (r *run) position(items starlark.Indexable, key value) int {
 
 func (r *run) lookUp(dict *starlark.Dict, key value) value {
 	if t, ok := asChoice(key); ok && firstTermKey(dict) == nil {
-		return r.distribute(t, func(option value) value { return r.lookUp(dict, option) })
+		return r.distribute(t, func(option value) value {
+			if !r.isOpen(option) && r.contains(dict, option) == never {
+				r.fail("the dict has no key %s, which a term may choose%s", brief(option),
+					cmp.Or(suggestKey(dict, option), "; add it, or write .get(key, default)"))
+			}
+			return r.lookUp(dict, option)
+		})
+	}
+	if firstTermKey(dict) == nil && r.isOpen(key) {
+		if dict.Len() == 0 {
+			r.fail("the dict is empty, so it has no key %s", brief(key))
+		}
+		return r.search(dict, key)
 	}
 	if !isTerm(key) || firstTermKey(dict) == nil {
 		r.plainKeys(dict, lookUp)
@@ -76,6 +94,7 @@ func (r *run) key(v value) value {
 	}
 	key := *t
 	key.isKey = true
+	r.hasChosenKey = r.hasChosenKey || t.from != nil
 	return &key
 }
 
@@ -109,6 +128,9 @@ func (r *run) store(container, key, item value) {
 		key = r.key(r.settle(key))
 		r.admitKey(container, key)
 		r.grow(container.Len(), 1, entryBytes)
+		if isTerm(key) {
+			r.supersede(container, key)
+		}
 		r.check(container.SetKey(key, item))
 	case *starlark.List:
 		if isTerm(r.settle(key)) {
@@ -119,6 +141,73 @@ func (r *run) store(container, key, item value) {
 	default:
 		r.fail("the items of %s cannot be assigned to", describe(container))
 	}
+}
+
+// supersede must come before a term is stored as a key. Starlark leaves a key that is stored again in its place, but of
+// two keys that are one variable the later must win. So this removes the key if a later one may be that variable.
+func (r *run) supersede(dict *starlark.Dict, key value) {
+	_, found, err := dict.Get(key)
+	if r.check(err); !found || !r.hasChosenKey {
+		return
+	}
+	own, others := map[identity]bool{}, map[identity]bool{}
+	r.addCandidates(own, key)
+	passed := false
+	for other := range dict.Entries() {
+		if r.work(itemBytes); passed {
+			r.addCandidates(others, other)
+		}
+		passed = passed || other.(*term).identity() == key.(*term).identity()
+	}
+	for candidate := range own {
+		if others[candidate] {
+			_, _, err := dict.Delete(key)
+			r.check(err)
+			return
+		}
+	}
+}
+
+// addCandidates adds the terms that v may turn out to be, and the choices on the way to them.
+func (r *run) addCandidates(candidates map[identity]bool, v value) {
+	r.work(entryBytes)
+	t, ok := v.(*term)
+	if !ok {
+		return
+	}
+	if t.from == nil {
+		candidates[t.identity()] = true
+	} else if id := (identity{from: t.from}); !candidates[id] {
+		candidates[id] = true
+		for _, option := range t.from.options {
+			r.addCandidates(candidates, option)
+		}
+	}
+}
+
+// nextKey is key, for the innermost comprehension.
+func (r *run) nextKey(v value) value {
+	key := r.key(v)
+	if c := &r.building[len(r.building)-1]; isTerm(key) {
+		r.grow(len(c.keys), 1, 2*itemBytes)
+		c.keys = append(c.keys, key)
+	}
+	return key
+}
+
+// endComprehension builds a dict again if a term came twice as its key, so that [run.supersede] has its say.
+func (r *run) endComprehension(result value) value {
+	keys := r.building[len(r.building)-1].keys
+	r.building = r.building[:len(r.building)-1]
+	dict, ok := r.created(result).(*starlark.Dict)
+	if !ok || len(keys) <= dict.Len() {
+		return result
+	}
+	ordered := r.created(new(starlark.Dict))
+	for _, key := range keys {
+		r.store(ordered, key, r.lookUp(dict, key))
+	}
+	return ordered
 }
 
 // A target stands for a container on the left of an assignment. After fetch, it has the key and the old item too.

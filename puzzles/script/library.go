@@ -161,18 +161,24 @@ func (r *run) dictMethod(dict *starlark.Dict, f *starlark.Builtin, c call) value
 		r.update(dict, c)
 		return starlark.None
 	case "clear", "popitem":
+	case "get":
+		r.plainKeys(dict, c.name)
+		var key, fallback value = nil, starlark.None
+		r.check(starlark.UnpackPositionalArgs(c.name, c.args, c.kwargs, 1, &key, &fallback))
+		if !r.isOpen(key) {
+			key = r.plain(key, lookUp)
+		}
+		return r.get(dict, key, fallback)
 	case "setdefault":
 		r.grow(dict.Len(), 1, entryBytes)
 		fallthrough
 	default:
 		r.plainKeys(dict, c.name)
 		if len(c.args) > 0 {
-			c.args[0] = r.plain(c.args[0], lookUp)
+			c.args[0] = r.plain(c.args[0], c.name)
 		}
 	}
-	if c.name != "get" {
-		r.changing(dict)
-	}
+	r.changing(dict)
 	return r.native(f, c)
 }
 

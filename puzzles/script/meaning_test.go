@@ -100,6 +100,9 @@ var forms = map[rune][2][]string{
 		"I if B else I", "I if I else I", "I and I", "I or I", "int(B)", "L[I]", "R[I]", "T[I]", "G[I][I]", "element(L, I)", "len(L)",
 		"count([B, B])", "count(L, I)", "sum([B, I])", "range(7, -9, -2)[I]", "min(R, key = lambda x: x % 3)", "{'x': I, 'y': I}['x' if B else 'y']",
 		"[x - y for x, y in [T]][0]", "bump(I, I)", "len(S)",
+		"{-2: I, 0: I, 1: I}[I]", "{-40: I, -1: I, 0: I, 2: I, 90: I}[I * 20 // 9 if B else I]", "{1 == 1: I, False: I}[B]", "{1: I, 3: I}.get(I, I)",
+		"{(x, y): x - 2 * y for x in range(-3, 4) for y in range(-2, 4, 2)}[T]", "{(1, 'x'): I, (0, ''): I, (0,): I}.get((I, S), I)", "S.count('x')",
+		"{0: I, 900: I, -900: I}.get(I * 300, I)", "{((0, 1 == 1), 1): I, ((1, False), 1): I}.get(((I % 2, B), 1), I)",
 	}},
 	'B': {{"p", "q", "p", "q", "True", "False"}, {
 		"I == I", "I != I", "I < I", "I <= I", "I > I", "I >= I", "B == B", "B != B", "B < B", "B >= B", "B and B", "B or B", "not B", "not I", "not L",
@@ -107,12 +110,13 @@ var forms = map[rune][2][]string{
 		"L == L", "L != L", "L < L", "L >= L", "T == T", "T <= T", "T > T", "G == G", "G < G", "[T, B] == [T, B]", "{1: I, 2: L} == {2: L, 1: I}",
 		"all([B, I])", "any([B, B, B])", "implies(B, B)", "[B, B, B][I]", "S == S", "S < S", "S in S", "S not in [S, S]", "I == None",
 		"(I if B else None) != None", "all_different(R)", "lex(R, R)", "type(I) == 'int'",
+		"I in {0: 1, 2: 1}", "T not in set([(1, -1), (0, 0)])", "{0: 1, 1: 2}.get(I) == None", "S.startswith('y')", "(S if B else 1) == S",
 	}},
 	'L': {{"[]", "[a]", "[1, 2]", "[b, c]"}, {"R", "[I]", "[I, I]", "L + L", "[I] * 2", "L if B else L", "L or L", "G[I]", "R[1:]", "list(T)", "min(L, L)"}},
 	'R': {{"[a, b, c]", "[2, -1, 0]"}, {"[I, I, I]", "R if B else R", "[R, R][I]", "R[::-1]", "[x * I for x in R]", "reversed(R)"}},
 	'T': {{"(a, b)", "(1, -1)"}, {"(I, I)", "T if B else T", "[T, T, T][I]", "max(T, T)", "(I,) + (I,)"}},
 	'G': {{"[[a, 1], [2, b]]", "[[1], [2, 3], [], [4]]"}, {"[L, L]", "[R, R, R]", "G + G"}},
-	'S': {{"'x'", "'yx'", "''"}, {"S if B else S", "S + S", "['xy', 'z'][I][I]", "S or S"}},
+	'S': {{"'x'", "'yx'", "''"}, {"S if B else S", "S + S", "['xy', 'z'][I][I]", "S or S", "S.upper()", "{0: S, 1: S}.get(I, S)"}},
 }
 
 const bump = `
@@ -159,7 +163,7 @@ func TestOperatorsMeanOnTermsWhatTheyMeanOnPlainValues(t *testing.T) {
 		got, err := results(t.Context(), program, true, points...)
 		if err != nil {
 			// Both sides of a branch are run, so a plain mistake in either is reported.
-			if !containsAny(err.Error(), "out of range", "by zero") {
+			if !containsAny(err.Error(), "out of range", "by zero", "has no key") {
 				t.Fatalf("%s\non terms: %v", program, err)
 			}
 			return
@@ -264,15 +268,73 @@ func FuzzRewriting(f *testing.F) {
 // Where plain values would fail, a condition is neither true nor false.
 func TestWhatWouldFailIsNeitherTrueNorFalse(t *testing.T) {
 	for source, want := range map[string]string{
-		"[1, 2][a] == 1, [1, 2][a] != 1, not [1, 2][a] == 1, not [p, q][a]":     "(None, None, None, None)",
-		"1 // b, 1 % b > 0, 1 // b in [1], 1 // b not in [1], int(1 // b > 0)":  "(None, None, None, None, None)",
-		"1 if [p][a] else 2, not all_different([a, 1 // b]), element([1], c)":   "(None, None, None)",
-		"[p][a] or p, [p][a] and q, any([[p][a], p]), implies(q, [p][a])":       "(True, False, True, True)",
-		"count([[p][a], p]), count([1 // b, 3], 3), [1, 2][c], [[1], []][c][0]": "(1, 1, 2, None)",
-		"[1][a + 9], [1][a + 9] + 1, [1][a + 9] == 1, [1][a + 9] or p":          "(None, None, None, True)",
+		"[1, 2][a] == 1, [1, 2][a] != 1, not [1, 2][a] == 1, not [p, q][a]":                    "(None, None, None, None)",
+		"1 // b, 1 % b > 0, 1 // b in [1], 1 // b not in [1], int(1 // b > 0)":                 "(None, None, None, None, None)",
+		"1 if [p][a] else 2, not all_different([a, 1 // b]), element([1], c)":                  "(None, None, None)",
+		"[p][a] or p, [p][a] and q, any([[p][a], p]), implies(q, [p][a])":                      "(True, False, True, True)",
+		"count([[p][a], p]), count([1 // b, 3], 3), [1, 2][c], [[1], []][c][0]":                "(1, 1, 2, None)",
+		"[1][a] != None, None == [p][a], [1][a] not in [], [1][a] in range(0)":                 "(None, None, None, None)",
+		"{1: 2}[a], {1: 2, 4: 3}[a], {(3, 1): p}[a, b], {3: 1}.get(1 // b, 0)":                 "(None, None, None, None)",
+		"[1 for x in [[1][a], [p][a], None] if x != None], [1 for x in [[1][a]] if x == None]": "([1, 1], [])",
+		"[1][a + 9], [1][a + 9] + 1, [1][a + 9] == 1, [1][a + 9] or p":                         "(None, None, None, True)",
 	} {
 		if got, err := results(t.Context(), "result = "+source, true, point{3, 0, -1, true, false}); err != nil || got[0] != want {
 			t.Errorf("%s: got %v, %v; want %s", source, got, err, want)
+		}
+	}
+}
+
+func TestFormatsHaveWidths(t *testing.T) {
+	const source = `result = "%3d|%-3d|%03d|%2d|%4s|%-4s|%03s|%%5d|%d|%04x|%3r" % (7, 7, -7, 123, "é", "é", "a", 1, 255, "") + "%3s" % [1]`
+	const want = `"  7|7  |-07|123|   é|é   |  a|%5d|1|00ff| \"\"[1]"`
+	if got, err := results(t.Context(), source, false, point{}); err != nil || got[0] != want {
+		t.Errorf("got %v, %v; want %s", got, err, want)
+	}
+}
+
+// Each program builds the set of an action, in which some keys are stored twice.
+func TestTheLastKeyToBeStoredWins(t *testing.T) {
+	const declarations = `v = [state("v%d" % n, 0, 9, 0) for n in range(2)]
+i, j = state("i", 0, 1, 0), state("j", 0, 1, 0)
+pairs = [(v[i], 1), (v[1], 2), (v[j], 3), (v[i], 4), (v[0], 5), (v[j], 6), (v[1], 7)][:param("n", 0)]
+`
+	for _, program := range []string{
+		"e = dict(pairs)", "e = {k: x for k, x in pairs}", "e = {}\nfor k, x in pairs: e[k] = x", "e = {}\nfor k, x in pairs: e = e | {k: x}",
+	} {
+		for n := 4; n <= 7; n++ {
+			for place := range 4 {
+				i, j := place/2, place%2
+				source := declarations + program + fmt.Sprintf("\naction('aim', set = {i: %d, j: %d})\naction('go', set = e)\ngoal(True)", i, j)
+				s, err := script.Load(t.Context(), "test.star", []byte(source), script.Options{Set: map[string]string{"n": fmt.Sprint(n)}})
+				if err != nil {
+					t.Fatal(err)
+				}
+				states, err := s.System().States(s.Moves())
+				if err != nil {
+					t.Fatal(err)
+				}
+				var want [2]int
+				for x, k := range []int{i, 1, j, i, 0, j, 1}[:n] {
+					want[k] = x + 1
+				}
+				if got := [2]int{states[2].Int(s.Variables()[0].Value), states[2].Int(s.Variables()[1].Value)}; got != want {
+					t.Errorf("%s\nwith %d pairs, i = %d and j = %d: got %v, want %v", program, n, i, j, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestDoubtfulIndexesAreWarnedOf(t *testing.T) {
+	for source, want := range map[string]string{
+		"y = '█.'[0]": "a part of a letter", "y = '.█'[x]": "a part of a letter", "y = ['.█'][x][-1]": "a part of a letter",
+		"y = '█.'[1:]": "a part of a letter", "y = {9: 1}[x]": "the dict lacks the key",
+		"y = '.█'[0], '.█'[1:], '....█'[x], list('█.'.codepoints())[x], {9: 1}.get(x), b'\\xff'[0]": "",
+	} {
+		var printed string
+		_, err := script.Load(t.Context(), "test.star", []byte(withX+"goal(True)\n"+source), script.Options{Print: func(text string) { printed += text }})
+		if err != nil || !strings.Contains(printed, want) || want == "" && printed != "" {
+			t.Errorf("%s: printed %q, %v; want %q", source, printed, err, want)
 		}
 	}
 }

@@ -31,9 +31,14 @@ const (
 
 type meter struct {
 	ctx      context.Context
-	baseline int64 // the least that the heap has held since the run began
-	credit   int64 // the bytes that may be taken or read before the next poll
-	building []int // the items so far of each comprehension that is being evaluated
+	baseline int64           // the least that the heap has held since the run began
+	credit   int64           // the bytes that may be taken or read before the next poll
+	building []comprehension // those that are being evaluated
+}
+
+type comprehension struct {
+	items int     // so far
+	keys  []value // of a dict, those that are terms, each as often as it came
 }
 
 func heapBytes() int64 {
@@ -104,7 +109,7 @@ func (r *run) grow(n, more, size int) {
 
 // comprehend counts an item of the innermost comprehension.
 func (r *run) comprehend(size int) value {
-	n := &r.building[len(r.building)-1]
+	n := &r.building[len(r.building)-1].items
 	r.grow(*n, 1, size)
 	*n++
 	return starlark.True

@@ -17,29 +17,30 @@ import (
 )
 
 const (
-	hookTest   = "$test"
-	hookThen   = "$then"
-	hookElse   = "$else"
-	hookChoose = "$choose"
-	hookAnd    = "$and"
-	hookOr     = "$or"
-	hookIf     = "$if"
-	hookWhile  = "$while"
-	hookFilter = "$filter"
-	hookIndex  = "$index"
-	hookSlice  = "$slice"
-	hookBound  = "$bound"
-	hookTarget = "$target"
-	hookFetch  = "$fetch"
-	hookKey    = "$key"
-	hookNew    = "$new"
-	hookBegin  = "$begin"
-	hookItem   = "$item"
-	hookEntry  = "$entry"
-	hookEnd    = "$end"
-	hookDrop   = "$drop"
-	hookMethod = "$method"
-	hookSpread = "$spread"
+	hookTest    = "$test"
+	hookThen    = "$then"
+	hookElse    = "$else"
+	hookChoose  = "$choose"
+	hookAnd     = "$and"
+	hookOr      = "$or"
+	hookIf      = "$if"
+	hookWhile   = "$while"
+	hookFilter  = "$filter"
+	hookIndex   = "$index"
+	hookSlice   = "$slice"
+	hookBound   = "$bound"
+	hookTarget  = "$target"
+	hookFetch   = "$fetch"
+	hookKey     = "$key"
+	hookNextKey = "$next key"
+	hookNew     = "$new"
+	hookBegin   = "$begin"
+	hookItem    = "$item"
+	hookEntry   = "$entry"
+	hookEnd     = "$end"
+	hookDrop    = "$drop"
+	hookMethod  = "$method"
+	hookSpread  = "$spread"
 )
 
 func unaryHook(op syntax.Token) string  { return "$unary " + op.String() }
@@ -254,7 +255,11 @@ func (w *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
 }
 
 func (w *rewriter) comprehension(e *syntax.Comprehension) {
-	e.Body = w.expr(e.Body)
+	if entry, ok := e.Body.(*syntax.DictEntry); ok {
+		entry.Key, entry.Value = w.hooked(hookNextKey, entry.Key), w.expr(entry.Value)
+	} else {
+		e.Body = w.expr(e.Body)
+	}
 	for _, clause := range e.Clauses {
 		switch clause := clause.(type) {
 		case *syntax.ForClause:

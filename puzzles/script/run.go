@@ -23,17 +23,21 @@ type run struct {
 	options Options
 	script  *Script
 	declarations
-	warned map[string]bool
+	warned  map[string]bool
+	denials map[model.Bool]bool // where the results of [run.denied] are false
 
 	thread *starlark.Thread
 	meter
 	tests []test          // the and, or and conditional expressions that are being evaluated
 	depth int             // of the deepest term that the innermost builtin has read
 	state *model.Solution // in show, where each term has a value
+
+	likeness     *likeness // while a choice is compared
+	hasChosenKey bool      // a term has chosen the key of some dict, so two keys may be one variable
 }
 
 func newRun(name string, options Options) *run {
-	r := &run{name: name, options: options, declarations: newDeclarations(), warned: map[string]bool{}}
+	r := &run{name: name, options: options, declarations: newDeclarations(), warned: map[string]bool{}, denials: map[model.Bool]bool{}}
 	r.script = &Script{run: r}
 	return r
 }
@@ -55,7 +59,7 @@ func (r *run) within(ctx context.Context, f func() error) (err error) {
 		Print:      func(_ *starlark.Thread, text string) { r.print(text) },
 		OnMaxSteps: func(*starlark.Thread) { r.poll() },
 	}
-	r.tests, r.meter = nil, meter{ctx: ctx, baseline: heapBytes()}
+	r.tests, r.likeness, r.meter = nil, nil, meter{ctx: ctx, baseline: heapBytes()}
 	r.poll()
 	return r.explain(f())
 }
@@ -145,29 +149,30 @@ func (r *run) predeclared() starlark.StringDict {
 // hooks returns the builtins that the rewritten syntax tree calls.
 func (r *run) hooks() builtins {
 	hooks := builtins{
-		hookTest:   func(c call) value { return r.beginTest(c.args[0]) },
-		hookThen:   func(call) value { return r.enterBranch(true) },
-		hookElse:   func(call) value { return r.enterBranch(false) },
-		hookChoose: func(c call) value { return r.choose(r.endTest(), c.args[1], c.args[2]) },
-		hookAnd:    func(c call) value { return r.and(r.endTest(), c.args[0], c.args[1]) },
-		hookOr:     func(c call) value { return r.or(r.endTest(), c.args[0], c.args[1]) },
-		hookIf:     func(c call) value { return r.decide(c.args[0], termInIf) },
-		hookWhile:  func(c call) value { return r.decide(c.args[0], termInWhile) },
-		hookFilter: func(c call) value { return r.decide(c.args[0], termInFilter) },
-		hookIndex:  func(c call) value { return r.subscript(c.args[0], c.args[1]) },
-		hookSlice:  func(c call) value { return r.slice(c.args[0]) },
-		hookBound:  func(c call) value { return r.plain(c.args[0], "a slice") },
-		hookTarget: func(c call) value { return &target{run: r, container: c.args[0]} },
-		hookFetch:  func(c call) value { return r.fetch(c.args[0], c.args[1]) },
-		hookKey:    func(c call) value { return r.key(c.args[0]) },
-		hookNew:    func(c call) value { return r.created(c.args[0]) },
-		hookBegin:  func(call) value { r.building = append(r.building, 0); return starlark.None },
-		hookItem:   func(call) value { return r.comprehend(2 * itemBytes) },
-		hookEntry:  func(call) value { return r.comprehend(entryBytes) },
-		hookEnd:    func(c call) value { r.building = r.building[:len(r.building)-1]; return r.created(c.args[1]) },
-		hookDrop:   func(c call) value { return r.drop(c.args[0]) },
-		hookMethod: func(c call) value { return r.method(c.args[0]) },
-		hookSpread: func(c call) value { r.reserve(r.length(c.args[0]), 2*itemBytes); return c.args[0] },
+		hookTest:    func(c call) value { return r.beginTest(c.args[0]) },
+		hookThen:    func(call) value { return r.enterBranch(true) },
+		hookElse:    func(call) value { return r.enterBranch(false) },
+		hookChoose:  func(c call) value { return r.choose(r.endTest(), c.args[1], c.args[2]) },
+		hookAnd:     func(c call) value { return r.and(r.endTest(), c.args[0], c.args[1]) },
+		hookOr:      func(c call) value { return r.or(r.endTest(), c.args[0], c.args[1]) },
+		hookIf:      func(c call) value { return r.decide(c.args[0], termInIf) },
+		hookWhile:   func(c call) value { return r.decide(c.args[0], termInWhile) },
+		hookFilter:  func(c call) value { return r.decide(c.args[0], termInFilter) },
+		hookIndex:   func(c call) value { return r.subscript(c.args[0], c.args[1]) },
+		hookSlice:   func(c call) value { return r.slice(c.args[0]) },
+		hookBound:   func(c call) value { return r.plain(c.args[0], "a slice") },
+		hookTarget:  func(c call) value { return &target{run: r, container: c.args[0]} },
+		hookFetch:   func(c call) value { return r.fetch(c.args[0], c.args[1]) },
+		hookKey:     func(c call) value { return r.key(c.args[0]) },
+		hookNew:     func(c call) value { return r.whole(r.created(c.args[0])) },
+		hookBegin:   func(call) value { r.building = append(r.building, comprehension{}); return starlark.None },
+		hookItem:    func(call) value { return r.comprehend(2 * itemBytes) },
+		hookEntry:   func(call) value { return r.comprehend(entryBytes) },
+		hookEnd:     func(c call) value { return r.endComprehension(c.args[1]) },
+		hookNextKey: func(c call) value { return r.nextKey(c.args[0]) },
+		hookDrop:    func(c call) value { return r.drop(c.args[0]) },
+		hookMethod:  func(c call) value { return r.method(c.args[0]) },
+		hookSpread:  func(c call) value { r.reserve(r.length(c.args[0]), 2*itemBytes); return c.args[0] },
 	}
 	for _, op := range []syntax.Token{syntax.MINUS, syntax.PLUS, syntax.TILDE, syntax.NOT} {
 		hooks[unaryHook(op)] = func(c call) value { return r.unary(op, c.args[0]) }
