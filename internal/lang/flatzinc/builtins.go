@@ -75,6 +75,7 @@ func init() {
 			return model.Or(append(c.bools(0), mapped(c.bools(1), model.Bool.Not)...)...)
 		}},
 	}
+	builtins["decant_clause"] = builtins["bool_clause"] // the solver library says why it has two names
 	maps.Copy(builtins, globals())
 }
 

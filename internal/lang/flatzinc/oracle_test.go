@@ -137,6 +137,7 @@ var definitions = []definition{
 	{"array_bool_or", "B", func(a [][]int) bool { return count(a[0], 1) > 0 }},
 	{"array_bool_xor", "B", func(a [][]int) bool { return count(a[0], 1)%2 == 1 }},
 	{"bool_clause", "BB", func(a [][]int) bool { return count(a[0], 1)+count(a[1], 0) > 0 }},
+	{"decant_clause", "BB", func(a [][]int) bool { return count(a[0], 1)+count(a[1], 0) > 0 }},
 
 	{"decant_all_different", "I", func(a [][]int) bool {
 		return every(len(a[0]), func(i int) bool { return count(a[0], a[0][i]) == 1 })

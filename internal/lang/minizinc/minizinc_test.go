@@ -197,6 +197,8 @@ func TestModels(t *testing.T) {
 		}},
 		{"", []string{"--solver-time-limit", "200", filepath.Join(faults, "cancel_pigeons.mzn")}, 0, []string{"=====UN"}},
 		{"var 1..9: x;", []string{"-n", "3"}, 3, nil},
+		// MiniZinc 2.6.4 would lose this implication as a bool_clause_reif.
+		{"var bool: p; var bool: q; constraint not (not (true xor p) -> ((q -> p) xor false));", nil, 0, []string{"=====UNSATISFIABLE"}},
 		{`include "nvalue.mzn"; array [1..4] of var 0..100000: x; constraint nvalue(3, x); output ["\(card({fix(v) | v in x})) values"];`, nil, 1, []string{"3 values"}},
 		{`array [1..1000] of var 0..9: x; constraint sum (i in 1..1000) ((i * 37 mod 100 + 1) * x[i]) = 227251;
 			output ["\(sum (i in 1..1000) ((i * 37 mod 100 + 1) * fix(x[i])))"];`, nil, 1, []string{"227251"}},
