@@ -19,9 +19,7 @@ func (s *Solver) Cumulative(tasks []Task, capacity View) {
 			parts: make([]part, n), rises: newRanking(n), falls: newRanking(n), frontier: n,
 		}
 		if n > crowd {
-			p.frontier = frontier
-			e.sortByUrgency(p.tasks[0])
-			p.tasks[1] = mirror(p.tasks[0])
+			p.frontier, p.unsorted = frontier, true
 		}
 		id := e.Add(p, Costly)
 		e.watchTasks(id, tasks)
@@ -39,7 +37,8 @@ const (
 type timetable struct {
 	tasks    [2][]Task // as they are, and mirrored
 	capacity View
-	frontier int // how many open tasks are moved
+	frontier int  // how many open tasks are moved
+	unsorted bool // until the first run, when the precedences have told how urgent each task is
 
 	parts        []part // by task
 	rises, falls ranking
@@ -57,6 +56,10 @@ type part struct {
 type step struct{ from, height int }
 
 func (p *timetable) Propagate(e *Engine) bool {
+	if p.unsorted {
+		slices.SortStableFunc(p.tasks[0], e.byUrgency)
+		p.tasks[1], p.unsorted = mirror(p.tasks[0]), false
+	}
 	e.Tick(8 * len(p.parts))
 	peak := p.buildProfile(e)
 	if peak.height == 0 {
