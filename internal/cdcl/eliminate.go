@@ -20,14 +20,16 @@ func (s *Solver) eliminate(effort int64) {
 	}
 	sim.limit = s.ticks + effort
 	sim.subsumeToFixpoint()
-	for !sim.exhausted() {
+	// Along a chain of variables, each round of resolvents is longer than the last, and all stay until the pass ends.
+	room := len(s.arena) + max(len(s.arena), 1<<20)
+	for !sim.exhausted() && len(s.arena) < room {
 		candidates := sim.candidates()
 		if len(candidates) == 0 {
 			break
 		}
 		for _, key := range candidates {
 			s.reserveForSearch()
-			if sim.exhausted() {
+			if sim.exhausted() || len(s.arena) >= room {
 				break
 			}
 			sim.tryEliminate(variable(key))
