@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -100,10 +101,35 @@ func (f *budgetFlags) start() (context.Context, context.CancelFunc) {
 	return ctx, func() { stop(); restore(); stopSignals() }
 }
 
-// paceCollector has garbage collected before it takes the process past the memory budget.
+// paceCollector has garbage collected before it takes the process past the memory budget. It also keeps a large heap
+// from doubling between collections, which are cheap since clauses and states hold no pointers.
 func (f *budgetFlags) paceCollector() (restore func()) {
+	const large, growth = 128 << 20, 35
 	previous := debug.SetMemoryLimit(int64(f.maxMemory) + runtimeAllowance)
-	return func() { debug.SetMemoryLimit(previous) }
+	ctx, stop := context.WithCancel(context.Background())
+	go func() {
+		if os.Getenv("GOGC") == "" && awaitHeap(ctx, large) {
+			defer debug.SetGCPercent(debug.SetGCPercent(growth))
+			<-ctx.Done()
+		}
+	}()
+	return func() { stop(); debug.SetMemoryLimit(previous) }
+}
+
+// awaitHeap waits until the live heap passes so many bytes, and reports false if ctx ends first.
+func awaitHeap(ctx context.Context, bytes int64) bool {
+	live, ticker := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, time.NewTicker(20*time.Millisecond)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-ticker.C:
+			if metrics.Read(live); live[0].Value.Uint64() > uint64(bytes) {
+				return true
+			}
+		}
+	}
 }
 
 // limit applies the budgets to one run, which may be one of many.
@@ -120,17 +146,8 @@ func (f *budgetFlags) limit(ctx context.Context) (context.Context, context.Cance
 func guardMemory(parent context.Context, limit int64) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(parent)
 	go func() {
-		live, ticker := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, time.NewTicker(20*time.Millisecond)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-ticker.C:
-				if metrics.Read(live); live[0].Value.Uint64() > uint64(limit+runtimeAllowance) {
-					cancel(&budget.MemoryError{What: "the process", Limit: limit})
-				}
-			}
+		if awaitHeap(ctx, limit+runtimeAllowance) {
+			cancel(&budget.MemoryError{What: "the process", Limit: limit})
 		}
 	}()
 	return ctx, func() {
