@@ -10,7 +10,12 @@ func (g *Graph) globalHolds(r Ref, values []int) bool {
 		slices.Sort(values)
 		return len(slices.Compact(values)) == len(values)
 	case OpTable:
-		return slices.ContainsFunc(g.Rows(r), func(row []int) bool { return slices.Equal(row, values) })
+		for i, cells := 0, g.Data(r); i < k; i++ {
+			if slices.Equal(cells[i*len(values):][:len(values)], values) {
+				return true
+			}
+		}
+		return false
 	case OpRegular:
 		return g.Automaton(r).accepts(values)
 	case OpCumulative, OpNoOverlap:

@@ -10,6 +10,7 @@ package ir
 import (
 	"context"
 	"errors"
+	"maps"
 	"math"
 	"slices"
 	"unsafe"
@@ -112,6 +113,7 @@ type Graph struct {
 	data  pages[int]
 	vars  pages[variable]
 	index index
+	long  map[uint32]span // long runs of data by their hash, since many tables have the same rows
 	bytes int64
 	err   error
 	terms []term // scratch for linear forms
@@ -129,7 +131,7 @@ func (g *Graph) Clone(ctx context.Context) (*Graph, error) {
 	// Nodes never change, so they are shared. Variables are not, as their hints do.
 	clone := &Graph{
 		nodes: g.nodes.shared(), args: g.args.shared(), data: g.data.shared(),
-		vars: slices.Clone(g.vars), index: slices.Clone(g.index), bytes: g.bytes, err: g.err,
+		vars: slices.Clone(g.vars), index: slices.Clone(g.index), long: maps.Clone(g.long), bytes: g.bytes, err: g.err,
 	}
 	for i, page := range g.vars {
 		if i > 0 && ctx.Err() != nil {
@@ -300,11 +302,29 @@ func (g *Graph) intern(n node, args []Ref, data []int) Ref {
 		}
 	}
 	id := g.Len()
-	n.args, n.data = g.args.add(args...), g.data.add(data...)
+	n.args, n.data = g.args.add(args...), g.store(data)
 	g.nodes.add(n)
 	g.index.add(slot{hash, int32(id)})
-	g.bytes += int64(unsafe.Sizeof(n)+2*unsafe.Sizeof(slot{})) + int64(4*len(args)+8*len(data))
+	g.bytes += int64(unsafe.Sizeof(n)+2*unsafe.Sizeof(slot{})) + int64(4*len(args))
 	return RefOf(id)
+}
+
+// store returns where data is kept.
+func (g *Graph) store(data []int) span {
+	const shortest = 1 << 10
+	if len(data) < shortest {
+		g.bytes += int64(8 * len(data))
+		return g.data.add(data...)
+	}
+	hash := hashOf(0, 0, nil, data)
+	if !slices.Equal(g.data.within(g.long[hash]), data) {
+		if g.long == nil {
+			g.long = map[uint32]span{}
+		}
+		g.long[hash] = g.data.add(data...)
+		g.bytes += int64(8 * len(data))
+	}
+	return g.long[hash]
 }
 
 func hashOf(op Op, k int, args []Ref, data []int) uint32 {
