@@ -109,6 +109,11 @@ func (b *Bounds) link(ctx context.Context, roots []ir.Ref) error {
 	return nil
 }
 
+// Parents returns the IDs of the nodes that have r as an operand, among those below the constraints and the watched node.
+func (b *Bounds) Parents(r ir.Ref) []int32 {
+	return b.parents[b.firstParent[r.ID()]:b.firstParent[r.ID()+1]]
+}
+
 // Infeasible reports whether the constraints were shown to have no solution. The bounds then mean nothing.
 func (b *Bounds) Infeasible() bool { return b.failed }
 

@@ -1,6 +1,10 @@
 package presolve
 
-import "github.com/decant/decant/internal/ir"
+import (
+	"slices"
+
+	"github.com/decant/decant/internal/ir"
+)
 
 // apply runs the propagator of node r.
 func (b *Bounds) apply(r ir.Ref) {
@@ -47,8 +51,8 @@ func (b *Bounds) apply(r ir.Ref) {
 	}
 }
 
-// global gives the operands of a global constraint that holds the ranges that it has by its nature.
-// Its encoding does the rest.
+// global gives the operands of a global constraint that holds the ranges that it has by its nature,
+// and bounds what it counts. Its encoding does the rest.
 func (b *Bounds) global(r ir.Ref, args []ir.Ref) {
 	fromZeroTo := func(operands []ir.Ref, hi int) {
 		for _, operand := range operands {
@@ -65,13 +69,56 @@ func (b *Bounds) global(r ir.Ref, args []ir.Ref) {
 	case ir.OpNoOverlap2D:
 		fromZeroTo(args[2*k:], ir.Limit)
 	case ir.OpCardinality:
-		fromZeroTo(args[k:], k)
+		b.counts(args[:k], b.g.Data(r), args[k:])
 	case ir.OpBinPacking:
 		p := b.g.Packing(r)
 		fromZeroTo(p.Bins, len(p.Limits)-1)
 		fromZeroTo(p.Limits, ir.Limit)
-		if p.Exact {
-			fromZeroTo(p.Limits, p.Total())
+		b.loads(p)
+	}
+}
+
+// counts bounds how often each value occurs, by the operands that must have it and those that may.
+func (b *Bounds) counts(xs []ir.Ref, values []int, counts []ir.Ref) {
+	var los, his, fixed []int
+	for _, x := range xs {
+		at := b.Of(x)
+		if los, his = append(los, at.Lo), append(his, at.Hi); at.Lo == at.Hi {
+			fixed = append(fixed, at.Lo)
+		}
+	}
+	below := func(sorted []int, value int) int {
+		n, _ := slices.BinarySearch(sorted, value)
+		return n
+	}
+	slices.Sort(los)
+	slices.Sort(his)
+	slices.Sort(fixed)
+	for i, value := range values {
+		value = min(value, ir.Limit+1)
+		b.narrow(counts[i], below(fixed, value+1)-below(fixed, value), below(los, value+1)-below(his, value))
+	}
+}
+
+// loads bounds the load of each bin, by the items that must be in it and those that may.
+func (b *Bounds) loads(p ir.Packing) {
+	if b.failed {
+		return
+	}
+	sure, change := make([]int, len(p.Limits)), make([]int, len(p.Limits)+1)
+	for i, bin := range p.Bins {
+		at := b.Of(bin)
+		change[at.Lo] += p.Sizes[i]
+		change[at.Hi+1] -= p.Sizes[i]
+		if at.Lo == at.Hi {
+			sure[at.Lo] += p.Sizes[i]
+		}
+	}
+	possible := 0
+	for bin, limit := range p.Limits {
+		b.atLeast(limit, sure[bin])
+		if possible += change[bin]; p.Exact {
+			b.atMost(limit, possible)
 		}
 	}
 }
