@@ -112,7 +112,12 @@ func (r *runner) solve(ctx context.Context, p *program) (complete bool, err erro
 	if len(p.openVariables()) > 0 {
 		return r.searchBoxes(ctx, p)
 	}
-	return r.searchWhole(ctx, p)
+	c, err := compile(ctx, p)
+	if err != nil {
+		return false, err
+	}
+	p.constraints = nil // they take more memory than the model
+	return r.search(ctx, c, r.advance, r.Limit)
 }
 
 // searchWhole searches a program that has no open variable.

@@ -16,7 +16,7 @@ func (c *compiler) substitute(x *variable, k *constraint) (value model.Int, ok b
 	case k.function != nil:
 		value = k.function(call{c, k.args})
 		// A variable keeps a domain that is narrower than the expression's, for the sake of its other uses.
-		ok = x.boolean || c.states[x.index].uses == 1 || covers(x.domain, boundsOf(value)) || isView(value)
+		ok = x.boolean || c.states[x.index].uses == 1 || covers(x.domain, boundsOf(value)) || isView(value) || isSparse(value)
 	default:
 		var solved bool
 		value, solved = c.solveFor(x, k.linear(k.args))
@@ -77,6 +77,19 @@ func boundsOf(x model.Int) ir.Interval {
 	}
 	lo, hi := e.Graph.Bounds(e.Ref)
 	return ir.Interval{Lo: lo, Hi: hi}
+}
+
+// isSparse reports whether x picks among constants that are few for their range, most of which a variable would go through in vain.
+func isSparse(x model.Int) bool {
+	e := unwrap.Int(x)
+	if e.Graph == nil || e.Graph.Op(e.Ref) != ir.OpElement {
+		return false
+	}
+	items, bounds := e.Graph.Args(e.Ref)[1:], boundsOf(x)
+	return len(items) < (bounds.Hi-bounds.Lo)/4 && !slices.ContainsFunc(items, func(item ir.Ref) bool {
+		_, fixed := e.Graph.Fixed(item)
+		return !fixed
+	})
 }
 
 // isView reports whether x needs no literals of its own: it is a constant, a Boolean, a variable,
