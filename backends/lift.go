@@ -85,6 +85,9 @@ func (s *liftedSession) AddBatch(ctx context.Context, g *ir.Graph, b ir.Batch) e
 // KeepEager has the session, which must be new, use clauses alone.
 func (s *liftedSession) KeepEager() { s.encoder.KeepEager() }
 
+// Divides reports whether the session has propagators for arithmetic in which divisibility matters.
+func (s *liftedSession) Divides() bool { return s.encoder.Divides() }
+
 // Follow has the builtin solver take turns with a suggested search.
 func (s *liftedSession) Follow(ctx context.Context, g *ir.Graph, search ir.Search) error {
 	if s.broken == nil {

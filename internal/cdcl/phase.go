@@ -10,6 +10,7 @@ type phases struct {
 	saved     []int8 // the last value
 	target    []int8 // on the longest trail without a conflict since the last rephasing
 	best      []int8 // the same, since rephasing last went back to it
+	incumbent []int8 // in the last model, or nil unless the search is to stay near it
 
 	targetSize, bestSize int
 }
@@ -25,10 +26,25 @@ func (s *Solver) phase(v variable) lit {
 	if s.stable && s.target[v] != 0 {
 		value = s.target[v]
 	}
+	if !s.stable && int(v) < len(s.incumbent) && s.incumbent[v] != 0 {
+		value = s.incumbent[v]
+	}
 	if value > 0 || value == 0 && s.tune.positive {
 		return v.lit()
 	}
 	return v.lit().not()
+}
+
+// FollowModels has the focused mode decide each variable as in the last model, which suits a caller that asks for ever
+// better ones. This is solution-guided search (Demirović, Chu and Stuckey, 2018).
+func (h Host) FollowModels() { h.s.incumbent = extend(h.s.incumbent, 1) }
+
+// recordIncumbent notes the value of v in the last model.
+func (p *phases) recordIncumbent(v variable, value int8) {
+	if p.incumbent != nil && value != eliminated {
+		p.incumbent = extend(p.incumbent, int(v)+1)
+		p.incumbent[v] = value
+	}
 }
 
 // recordTarget remembers the levels below a conflict, if they are the longest trail yet.

@@ -226,5 +226,6 @@ func (s *Solver) saveModel() {
 	s.model = slices.Grow(s.model, len(s.vars))[:len(s.vars)]
 	for v := range s.model {
 		s.model[v] = s.values[2*v]
+		s.recordIncumbent(variable(v), s.model[v])
 	}
 }

@@ -135,12 +135,14 @@ func (h Host) DecideTransient() Lit {
 	return h.s.pushTransient(noClause)
 }
 
-// Keep turns the true literal of a transient variable into an ordinary one.
-func (h Host) Keep(l Lit) {
+// Keep turns the true literal of a transient variable into an ordinary one. It is told the value that l's meaning had
+// in the last model, or 0.
+func (h Host) Keep(l Lit, inLastModel int8) {
 	s, v := h.s, l.variable()
 	s.origins[v] = promoted
 	s.values[l], s.values[l.not()] = 1, -1
 	s.preferred[v], s.target[v], s.best[v] = 0, 0, 0
+	s.recordIncumbent(v, inLastModel)
 	s.enqueue(v)
 }
 

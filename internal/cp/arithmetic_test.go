@@ -116,3 +116,21 @@ func TestCycles(t *testing.T) {
 		}
 	}
 }
+
+func TestTable(t *testing.T) {
+	proptest.Check(t, 80, func(t *rapid.T) {
+		tr := newTrial(t)
+		views := []View{tr.variable(-3, 3), tr.variable(-2, 3), tr.variable(0, 3), tr.boolean()}
+		columns := proptest.List(t, 1, 4, func() View { return tr.view(views...) })
+		var cells []int
+		for range proptest.Between(t, 1, 40) * len(columns) {
+			cells = append(cells, proptest.Between(t, -2, 3))
+		}
+		tr.Table(columns, NewRelation(cells, len(columns), func() {}))
+		tr.expect(func(p point) bool {
+			return slices.ContainsFunc(slices.Collect(slices.Chunk(cells, len(columns))), func(row []int) bool {
+				return slices.EqualFunc(columns, row, func(v View, cell int) bool { return p.value(v) == cell })
+			})
+		})
+	})
+}

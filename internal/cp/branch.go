@@ -73,6 +73,17 @@ func (e *Engine) decide(allAssigned bool) bool {
 	return false
 }
 
+// inSolution returns 1 if f held in the last solution, -1 if it did not, and 0 if there is none with its variable.
+func (e *Engine) inSolution(f Fact) int8 {
+	switch {
+	case int(f.Var) >= len(e.solution):
+		return 0
+	case e.solution[f.Var] >= f.Min:
+		return 1
+	}
+	return -1
+}
+
 // choose returns a bound that moves a variable towards its preferred value.
 func (e *Engine) choose(c *candidate) Fact {
 	x := c.x

@@ -91,7 +91,7 @@ type watch struct {
 }
 
 func newEngine(host cdcl.Host) *Engine {
-	e := &Engine{host: host, running: nobody}
+	e := &Engine{host: host, running: nobody, fans: map[origin]ID{}}
 	e.newVar(ir.Range(0, 0), boolean)
 	host.SetTheory((*theory)(e))
 	return e

@@ -128,7 +128,7 @@ func (e *Engine) learn(clause []cdcl.Lit) []cdcl.Lit {
 	}
 	for i, l := range kept {
 		if e.host.IsTransient(l) {
-			e.host.Keep(l ^ 1)
+			e.host.Keep(l^1, e.inSolution(implied[i]))
 			e.attach(implied[i], l^1)
 		}
 	}

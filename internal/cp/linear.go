@@ -63,7 +63,16 @@ func (e *Engine) AddLinear(when []Fact, terms []View, limit int) {
 	}
 	p := &linear{when: slices.DeleteFunc(slices.Clone(when), e.Holds), sum: -1}
 	p.terms, p.limit = e.normalise(terms, limit)
-	id, guard := e.Add(p, Cheap), Fact{}
+	var guard Fact
+	if t := p.terms; len(t) == 2 && t[0].scale == 1 && t[1].scale == 1 && len(p.when) <= 1 {
+		if len(p.when) == 1 {
+			guard = p.when[0]
+		}
+		e.addArc(origin{x: t[0].x}, arc{-p.limit, guard, t[1].x.Neg()})
+		e.addArc(origin{x: t[1].x}, arc{-p.limit, guard, t[0].x.Neg()})
+		return
+	}
+	id := e.Add(p, Cheap)
 	for _, f := range p.when {
 		e.Watch(id, f.Var)
 		guard = f

@@ -12,35 +12,34 @@ type Precedence struct {
 // Precede requires precedences.
 func (s *Solver) Precede(precedences []Precedence) {
 	s.Post(func(e *Engine) {
-		if e.fans == nil {
-			e.fans = map[origin]ID{}
-		}
-		add := func(when, present Fact, before, after View) {
-			id, known := e.fans[origin{before.Var, present}]
-			if !known {
-				id = e.Add(&fan{from: before.Var}, Cheap)
-				e.fans[origin{before.Var, present}] = id
-				e.WatchIf(id, present, before.Var)
-			}
-			p := e.propagators[id].(*fan)
-			p.arcs = append(p.arcs, arc{before.Offset - after.Offset, when, after.Var})
-			e.Watch(id, when.Var)
-			e.Wake(id)
-			e.Grow(32)
-		}
 		for _, p := range precedences {
 			end, start := p.Before.End, p.After.Start
 			if end.Scale != 1 || start.Scale != 1 || end.Var>>1 == start.Var>>1 {
 				e.AddLinear([]Fact{p.When}, []View{end, start.Neg()}, 0)
 				continue
 			}
-			add(p.When, p.Before.Present, end, start)
-			add(p.When, p.After.Present, start.Neg(), end.Neg())
+			gap := end.Offset - start.Offset
+			e.addArc(origin{end.Var, p.Before.Present}, arc{gap, p.When, start.Var})
+			e.addArc(origin{start.Var.Neg(), p.After.Present}, arc{gap, p.When, end.Var.Neg()})
 		}
 	})
 }
 
-// An origin is the end of a task, or its mirrored start. Its arcs have nothing to say while the task is absent.
+func (e *Engine) addArc(from origin, a arc) {
+	id, known := e.fans[from]
+	if !known {
+		id = e.Add(&fan{from: from.x}, Cheap)
+		e.fans[from] = id
+		e.WatchIf(id, from.present, from.x)
+	}
+	p := e.propagators[id].(*fan)
+	p.arcs = append(p.arcs, a)
+	e.Watch(id, a.when.Var)
+	e.Wake(id)
+	e.Grow(32)
+}
+
+// An origin is a variable, such as the end of a task or its mirrored start. Its arcs have nothing to say while it is absent.
 type origin struct {
 	x       Var
 	present Fact

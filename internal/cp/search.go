@@ -9,7 +9,7 @@ import (
 )
 
 // A programmed search, as MiniZinc's annotations state it. It takes turns with the solver's own, on the same clauses.
-// Its share of the work falls while it finds no solution.
+// Its share of the work falls while it finds no better solution.
 
 // A Phase is an [ir.Branching] over the solver's own variables.
 type Phase struct {
@@ -88,6 +88,9 @@ func (s *search) step(e *Engine) bool {
 		case s.active:
 			s.ends = now + s.length>>max(s.halvings, 0)
 			s.halvings = min(max(s.halvings, 0)+1, leastShare)
+			if e.solution == nil { // its author meant it to find one, so it keeps a third of the work until then
+				s.halvings = min(s.halvings, 1)
+			}
 		default:
 			s.ends = now + s.length
 			s.length += s.length / 8

@@ -56,6 +56,13 @@ func (s *Solver) PauseAfter(d time.Duration) {
 	}
 }
 
+// FollowModels is [cdcl.Host.FollowModels] for each thread.
+func (s *Solver) FollowModels() {
+	for _, host := range s.hosts {
+		host.FollowModels()
+	}
+}
+
 // InUse reports whether anything has been posted.
 func (s *Solver) InUse() bool { return s.engines != nil }
 

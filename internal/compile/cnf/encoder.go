@@ -73,11 +73,14 @@ type Encoder struct {
 	zero     *integer
 
 	linearVars map[ir.Ref]cp.Var
+	relations  map[relationKey]*cp.Relation
+	divides    bool
 	relaxation relaxation
 	schedules
 
-	radix       int // of all digits; 0 while there are none
-	precedences int // the comparisons by size of two integers, so far
+	radix       int     // of all digits; 0 while there are none
+	forecast    float64 // the clauses that the partial sums planned so far may come to
+	precedences int     // the comparisons by size of two integers, so far
 
 	pending []definition // those from next on are not yet emitted
 	next    int
@@ -99,6 +102,7 @@ func New(sink Sink, opts Options) *Encoder {
 		lowered: map[ir.Ref]ir.Ref{}, views: map[ir.Ref]view{}, words: map[ir.Ref]word{},
 		sums: map[[2]view]*integer{}, planned: map[uint64]bool{}, circuits: map[circuit]Lit{},
 		linearVars: map[ir.Ref]cp.Var{},
+		relations:  map[relationKey]*cp.Relation{},
 		schedules:  newSchedules(),
 		zero:       newInteger(kindConstant, ir.Range(0, 0)),
 		prefix:     make([]Lit, 0, 1<<10), spare: make([]Lit, 0, 2*longestWord), variables: 1, clauses: 1,

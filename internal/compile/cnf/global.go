@@ -21,6 +21,8 @@ func (e *Encoder) splitGlobal(r ir.Ref) (split, bool) {
 		return e.splitRectangles(r)
 	case ir.OpCircuit, ir.OpSubcircuit, ir.OpRoutes:
 		return e.splitTour(r)
+	case ir.OpTable:
+		return e.splitTable(r)
 	default:
 		return split{}, false
 	}

@@ -23,7 +23,7 @@ var encodings = []encoding{
 	{"binary", func(l *limits) { l.unary, l.few, l.sumRatio = 0, 0, 0 }, false},
 	{"digits", func(l *limits) { l.radix, l.byDigits = 2, true }, false},
 	{"mixed", func(l *limits) { l.oneHot, l.added, l.unary, l.few, l.sumRatio = 3, 2, 4, 2, 0 }, false},
-	{"lazy", func(l *limits) { l.unary, l.few, l.sumRatio, l.moments, l.tourRatio = 0, 0, 0, 0, 0 }, true},
+	{"lazy", func(l *limits) { l.unary, l.few, l.sumRatio, l.moments, l.tourRatio, l.cells = 0, 0, 0, 0, 0, 0 }, true},
 	{"partly lazy", func(l *limits) { l.oneHot, l.added, l.unary, l.few, l.sumRatio, l.shortTable = 3, 2, 4, 2, 0, 0 }, true},
 }
 

@@ -14,6 +14,17 @@ import (
 // isLazy reports whether the solver has propagators.
 func (e *Encoder) isLazy() bool { return e.opts.Propagators != nil }
 
+// Divides reports whether propagators have been given a product, a division, or an equation with a multiple of a wide integer.
+func (e *Encoder) Divides() bool { return e.divides }
+
+// noteEquation is told of each sum whose exact value propagators must meet.
+func (e *Encoder) noteEquation(linear ir.Ref) {
+	for i, arg := range e.g.Args(linear) {
+		coef := e.g.Data(linear)[i]
+		e.divides = e.divides || max(coef, -coef) > 1 && e.sizeOf(arg) > e.limits.unary
+	}
+}
+
 // bounded returns v as propagators see it.
 func (e *Encoder) bounded(v view) cp.View { return e.track(v.x).Times(v.scale).Plus(v.offset) }
 
@@ -43,6 +54,7 @@ func (e *Encoder) linearVar(r ir.Ref) cp.Var {
 	x, known := e.linearVars[r]
 	if !known {
 		terms := e.boundedTerms(r)
+		e.noteEquation(r)
 		x = e.opts.Propagators.NewInt(e.g.Domain(r), cp.Derived)
 		e.opts.Propagators.Equal(nil, append(terms, x.View().Neg()), -e.g.K(r))
 		e.linearVars[r] = x
@@ -98,6 +110,7 @@ func (e *Encoder) requireLazily(prefix []Lit, linear ir.Ref, rel relation, k int
 	case above:
 		solver.Linear(when, negated, -k-1)
 	case equal:
+		e.noteEquation(linear)
 		solver.Equal(when, terms, k)
 	default:
 		below := solver.Literal(e.fresh())
@@ -159,6 +172,7 @@ func (e *Encoder) newTracked(x *integer) cp.View {
 	case e.g.Op(x.ref) == ir.OpLinear:
 		return e.linearVar(x.ref).View()
 	}
+	e.divides = true
 	a, b := e.boundedRef(e.g.Args(x.ref)[0]), e.boundedRef(e.g.Args(x.ref)[1])
 	if e.g.Op(x.ref) != ir.OpMul {
 		return e.trackDivision(x.ref, a, b)

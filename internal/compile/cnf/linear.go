@@ -44,7 +44,7 @@ func (e *Encoder) requireLinear(prefix []Lit, linear ir.Ref, rel relation, k int
 	terms, once := e.termsOf(linear), e.node(linear).uses == 1
 	if len(terms) == 2 {
 		a, b := terms[0], terms[1]
-		if !a.x.wide && !b.x.wide || min(a.x.size, b.x.size) <= e.limits.few || rel != unequal && a.hasDigits() && b.hasDigits() {
+		if !a.x.wide && !b.x.wide || e.hasFewValues(a.x) || e.hasFewValues(b.x) || rel != unequal && a.hasDigits() && b.hasDigits() {
 			e.requirePair(prefix, a, b, rel, k, once)
 		} else {
 			e.requireWide(prefix, linear, rel, k)
@@ -71,6 +71,13 @@ func (e *Encoder) requireLinear(prefix []Lit, linear ir.Ref, rel relation, k int
 	}
 	cut := shape.cut(terms)
 	e.requirePair(prefix, e.total(terms[:cut], shape), e.total(terms[cut:], shape), rel, k, once && len(terms) == 3)
+}
+
+// hasFewValues reports whether the values of x are gone through even beside a wide integer.
+// A choice may have more, since its propagator would need an integer for each condition.
+func (e *Encoder) hasFewValues(x *integer) bool {
+	isChoice := e.isLazy() && (x.kind == kindChoice || x.kind == kindTable) && !x.wide && x.tracked.Scale == 0
+	return x.size <= e.limits.few || isChoice && x.size <= 8*e.limits.few
 }
 
 // requireWide requires "linear rel k" without going through values.

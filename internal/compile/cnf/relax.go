@@ -76,6 +76,9 @@ func (e *Encoder) Minimise(ctx context.Context, g *ir.Graph, cost ir.Ref, presol
 				x.scale /= e.g.Data(x.base)[0]
 			}
 		}
+		if x.bound < hi {
+			e.opts.Propagators.FollowModels()
+		}
 		x.interval = firstPause + time.Duration(e.g.Len())*pausePerNode
 		e.opts.Propagators.PauseAfter(x.interval)
 	})

@@ -51,7 +51,7 @@ func (e *Encoder) plan(terms []view, window int, whole bool) (shape, bool) {
 		added += bits.Len(uint(term.x.hi-term.x.lo)) * bits.OnesCount(uint(max(term.scale, -term.scale)))
 	}
 	ratio := e.limits.sumRatio
-	if e.clauses > int64(e.limits.unaryClauses)/2 {
+	if e.clauses > int64(e.limits.unaryClauses)/2 || e.forecast > e.limits.sums {
 		ratio /= 8
 	}
 	cost := func(s shape) float64 {
@@ -63,14 +63,18 @@ func (e *Encoder) plan(terms []view, window int, whole bool) (shape, bool) {
 		cut := s.cut(terms)
 		return estimate(terms[:cut], s, window).clauses + estimate(terms[cut:], s, window).clauses
 	}
-	allowed, tree, chain := float64(ratio)*float64(added)*clausesPerBit, cost(totalizer), cost(sequential)
-	if e.isRunningTotal(terms) && chain <= 4*allowed {
+	allowed, tree, chain := min(float64(ratio)*float64(added)*clausesPerBit, e.limits.sums/2), cost(totalizer), cost(sequential)
+	switch {
+	case e.isRunningTotal(terms) && chain <= 4*allowed:
+		return sequential, true
+	case tree <= allowed && tree <= 3*chain:
+		e.forecast += tree
+		return totalizer, true
+	case chain <= allowed:
+		e.forecast += chain
 		return sequential, true
 	}
-	if tree <= allowed && tree <= 3*chain {
-		return totalizer, true
-	}
-	return sequential, chain <= allowed
+	return 0, false
 }
 
 // isRunningTotal notes a sum, and reports whether it adds a few terms to an earlier one.

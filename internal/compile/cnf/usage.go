@@ -23,11 +23,14 @@ type limits struct {
 	choice       int // the most items times values of a choice that is not wide
 	enumerated   int // likewise, of a product or a division that is made a choice
 	tourRatio    int // the clauses for each arc of a tour at which a propagator takes their place
+	cells        int // the most cells of a table that gets clauses beside propagators
 	sumRatio     int // how many times the clauses of adders a sum may take
 	unaryClauses int // the clauses in all that are worth spending to avoid circuits
 	moments      int // the longest horizon of a resource that is decomposed although there are propagators
 	ordered      int // the most tasks of a resource with propagators that get Booleans for their order
 	optional     int // the most pairs in a hundred of those that may have an optional task
+
+	sums float64 // the clauses of partial sums in all, past which only small sums get them
 
 	poll     int64 // the clauses and nodes between two looks at the context and the memory budget
 	byDigits bool  // give variables digits, however they are used
@@ -36,13 +39,13 @@ type limits struct {
 
 var defaultLimits = limits{
 	oneHot: 12, direct: 256, unary: 1 << 13, added: 64, radix: 32, few: 4, pairwise: 12,
-	shortTable: 12, choice: 1 << 20, enumerated: 1 << 15, sumRatio: 48, unaryClauses: 6 << 20, poll: 1 << 10,
+	shortTable: 12, choice: 1 << 20, enumerated: 1 << 15, sumRatio: 48, unaryClauses: 6 << 20, poll: 1 << 10, sums: math.Inf(1),
 }
 
 // lazyLimits are for a solver with propagators, which cost far less than circuits.
 var lazyLimits = func() limits {
 	l := defaultLimits
-	l.tourRatio = 8
+	l.tourRatio, l.cells, l.sums = 8, 1<<15, 200_000
 	l.unary, l.sumRatio, l.unaryClauses = 1<<9, 12, 2<<20
 	l.moments, l.ordered, l.optional = 32, mostOrdered, 25
 	return l

@@ -22,6 +22,7 @@ type Session struct {
 	memory int64 // the backend's share of the budget
 
 	minimiser minimiser // or nil
+	twin      twin
 }
 
 // NewSession returns a session whose backend has the memory budget, less so many bytes that are held beside it.
@@ -49,6 +50,7 @@ func (s *Session) ready(ctx context.Context) error {
 
 // Close ends the session. Its work stays in the stats of its run.
 func (s *Session) Close() {
+	s.retireTwin()
 	if s.inner != nil {
 		s.run.Count(s.inner.Stats())
 		s.run.open = slices.DeleteFunc(s.run.open, func(open *Session) bool { return open == s })
@@ -62,6 +64,7 @@ func (s *Session) Assert(ctx context.Context, constraints ...ir.Ref) error {
 	if err := s.ready(ctx); err != nil {
 		return err
 	}
+	s.tellTwin(constraints)
 	return s.restate(s.inner.Assert(ctx, unwrap.Terms(s.Graph, constraints...)...))
 }
 
@@ -75,6 +78,7 @@ func (s *Session) Add(ctx context.Context, b ir.Batch) error {
 	if err := s.ready(ctx); err != nil {
 		return err
 	}
+	s.retireTwin()
 	inner, innerCtx := s.unwrapped(ctx)
 	if taker, ok := inner.(batchTaker); ok {
 		return s.restate(taker.AddBatch(innerCtx, s.Graph, b))
@@ -180,7 +184,7 @@ func (s *Session) Check(ctx context.Context, assumptions ...ir.Ref) (Verdict, er
 	if err := work.Of(ctx).Spend(checkTime + time.Duration(s.Graph.NumVars())*work.Node); err != nil {
 		return Verdict{}, err
 	}
-	answer, err := s.inner.Check(ctx, unwrap.Terms(s.Graph, assumptions...)...)
+	answer, err := s.ask(ctx, assumptions)
 	if err != nil {
 		return Verdict{}, s.restate(err)
 	}

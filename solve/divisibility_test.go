@@ -1,0 +1,29 @@
+package solve_test
+
+import (
+	"testing"
+
+	"github.com/decant/decant/model"
+	"github.com/decant/decant/solve"
+)
+
+// Bounds alone would go through these domains a value at a time.
+func TestDivisibilityOverWideDomains(t *testing.T) {
+	k := model.Const
+	for threads := 1; threads <= 2; threads++ {
+		m := model.New()
+		x := m.Int("x", 0, 1<<30)
+		m.Add(x.Mod(k(2)).Eq(k(0)), x.Mod(k(4)).Eq(k(1)))
+		if got, err := solve.Satisfy(t.Context(), m, solve.WithThreads(threads)); err != nil || got.Status != solve.Unsolvable {
+			t.Errorf("on %d threads: got %+v, %v", threads, got, err)
+		}
+	}
+
+	m := model.New()
+	x, y, z, gap := m.Int("x", 0, 1<<30), m.Int("y", 0, 1<<30), m.Int("z", 0, 1<<30), m.Int("gap", 1, 100)
+	m.Add(x.Eq(y.Mul(k(8))), x.Eq(z.Mul(k(4)).Add(gap)))
+	m.Minimize(gap)
+	if got, err := solve.Optimize(t.Context(), m); err != nil || got.Status != solve.Optimal || got.Objective != 4 {
+		t.Errorf("got %+v, %v; want a gap of 4", got, err)
+	}
+}
