@@ -1,4 +1,4 @@
-// Large neighbourhood search (Shaw, 1998), with neighbourhoods whose size adapts.
+// Large neighbourhood search under assumptions, in one session. It serves where a [fixer] cannot.
 
 package optimize
 
@@ -37,15 +37,17 @@ func largeNeighbourhoods(p *session.Problem, cost sum) strategy {
 	return t.step
 }
 
+// narrow is the most by which the bounds of a narrow variable differ.
+const narrow = 256
+
 // narrowVariables leaves out the fixed variables, and the wide ones, which tend to follow from the others.
-func narrowVariables(g *ir.Graph) (narrow []ir.Ref) {
-	const most = 256
+func narrowVariables(g *ir.Graph) (variables []ir.Ref) {
 	for i := range g.NumVars() {
-		if lo, hi := g.Bounds(g.Var(i)); lo < hi && hi-lo <= most {
-			narrow = append(narrow, g.Var(i))
+		if lo, hi := g.Bounds(g.Var(i)); lo < hi && hi-lo <= narrow {
+			variables = append(variables, g.Var(i))
 		}
 	}
-	return narrow
+	return variables
 }
 
 func (t *lns) sameValues(e *ir.Evaluator) (traits []ir.Ref) {

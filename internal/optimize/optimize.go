@@ -44,9 +44,10 @@ type optimizer struct {
 	presolved int // the lower bound before any search
 	fitted    int // the gap between lower bound and cost when refit last looked, or 0
 
-	workers []*worker
-	leader  *worker       // the one that found best, if any did
-	worked  time.Duration // by its own checks since the workers were started, where work is counted
+	decisions []ir.Ref // for a fixer, if there can be one
+	workers   []*worker
+	record    record        // of its own checks
+	worked    time.Duration // by all since the workers were started, where work is counted
 }
 
 // An incumbent is the best solution so far, with the bounds on the least cost.
@@ -64,6 +65,9 @@ func (o *optimizer) descend(ctx context.Context) error {
 		return err
 	}
 	p.Search = o.model.Search
+	if p.Bounds != nil && o.run.CountsWork() { // another backend would have to start afresh for each neighbourhood
+		o.decisions = decisionsOf(o.model, p)
+	}
 	lo, hi := o.model.Graph.Bounds(objective)
 	if p.Bounds != nil {
 		lo, hi = p.Bounds.Of(objective).Lo, p.Bounds.Of(objective).Hi
@@ -131,7 +135,7 @@ func (o *optimizer) costOn(p *session.Problem) int {
 
 // accept takes the solution that p's evaluator is on, and reports whether to go on.
 func (o *optimizer) accept(p *session.Problem, values []int) bool {
-	o.best, o.cost, o.leader = values, o.costOn(p), nil
+	o.best, o.cost = values, o.costOn(p)
 	return o.found(values)
 }
 

@@ -6,7 +6,6 @@ package optimize
 import (
 	"cmp"
 	"context"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -17,20 +16,12 @@ import (
 	"github.com/decant/decant/internal/work/budget"
 )
 
-// A rescheduler loads each neighbourhood as a problem of its own, which presolve makes far smaller than the whole.
+// A rescheduler keeps the order of most tasks.
 type rescheduler struct {
-	p         *session.Problem
-	model     *ir.Model
-	graph     *ir.Graph // the source, with the cost and the parts of resources
-	cost      ir.Ref
+	drifter
+	graph     *ir.Graph // the source, with the parts of resources
 	resources []decompose.Resource
-
-	random    *rand.Rand
 	queue     []*relaxation
-	allowance time.Duration
-
-	current     []int // as good as the best; it drifts, as most changes to a schedule leave its cost alone
-	currentCost int
 }
 
 // A relaxation is a way to choose the tasks to free.
@@ -78,7 +69,7 @@ func (o *optimizer) reschedulers(p *session.Problem) []*worker {
 	}
 	return []*worker{{grace: time.Second, unloaded: true, begin: func(p *session.Problem, _ sum) strategy {
 		const free = 0.2
-		t := &rescheduler{p: p, model: o.model, random: rand.New(rand.NewPCG(p.Run.Config.Seed, 1)), allowance: 10 * time.Millisecond}
+		t := &rescheduler{drifter: newDrifter(p, o.model, 1, mostRescheduled)}
 		t.queue = []*relaxation{{t.byWindow, free}, {t.byChance, free}, {t.byWindow, free}, {t.byResource, free}}
 		return t.step
 	}}}
@@ -96,7 +87,6 @@ func (t *rescheduler) prepare(ctx context.Context) (err error) {
 	}
 	t.resources = nil
 	err = work.Interruptibly(ctx, g, func() {
-		t.cost = g.Scale(int(t.model.Sense), t.model.Objective, 0)
 		for _, m := range machines {
 			resources = append(resources, m.NoOverlap(g))
 		}
@@ -110,96 +100,24 @@ func (t *rescheduler) prepare(ctx context.Context) (err error) {
 	return err
 }
 
-// overflowed gives up on a source whose times are too wide to compare before presolve has narrowed them.
-func overflowed(g *ir.Graph) error {
-	if g.Err() != nil {
-		return errExhausted
-	}
-	return nil
-}
-
 func (t *rescheduler) step(ctx context.Context, from incumbent) (values []int, lower int, err error) {
 	if t.graph == nil {
 		if err := t.prepare(ctx); err != nil {
 			return nil, 0, err
 		}
 	}
-	if t.current == nil || from.cost < t.currentCost {
-		t.current, t.currentCost = from.best, from.cost
-	}
 	r := t.queue[0]
 	t.queue = append(t.queue[1:], r)
-	g, err := t.graph.Clone(ctx)
-	if err != nil {
-		return nil, 0, err
-	}
-	target, constraints := t.currentCost-1, slices.Clone(t.p.Constraints)
-	if t.random.IntN(2) == 0 {
-		target++
-	}
-	err = work.Interruptibly(ctx, g, func() { constraints = append(append(constraints, t.keep(g, r)...), g.LeConst(t.cost, target)) })
-	if err = cmp.Or(err, overflowed(g)); err != nil {
-		return nil, 0, err
-	}
-	finished, err := t.search(ctx, g, constraints, from.lower)
+	values, how, err := t.explore(ctx, from, t.graph, t.random.IntN(2) == 0, func(g *ir.Graph) []ir.Ref { return t.keep(g, r) })
 	switch {
-	case t.currentCost < from.cost && (err == nil || ctx.Err() != nil):
-		t.p.Evaluator.Reset(t.current)
-		return t.current, from.lower, nil
-	case err != nil:
-		return nil, 0, err
-	case finished:
-		r.free = min(r.free*1.1, 1)
-	default:
+	case values != nil || err != nil:
+	case how == abandoned:
 		r.free /= 1.1
 		t.allowance += t.allowance / 64
+	default:
+		r.free = min(r.free*1.1, 1)
 	}
-	return nil, from.lower, nil
-}
-
-// search makes the best solution that it finds within the allowance the current one, and reports whether none is better.
-func (t *rescheduler) search(ctx context.Context, g *ir.Graph, constraints []ir.Ref, lower int) (finished bool, err error) {
-	t.p.Run.Config.Seed = t.random.Uint64()
-	p, err := t.p.Run.NewProblem(ctx, g, constraints, t.cost)
-	if err != nil || p.Infeasible() {
-		return true, err
-	}
-	defer p.Close()
-	lower = max(lower, p.Bounds.Of(t.cost).Lo)
-	if err := p.Load(ctx); err != nil {
-		return false, err
-	}
-	if p.Stats().Clauses > mostRescheduled {
-		return false, errExhausted
-	}
-	cost, err := p.Bring(ctx, t.cost)
-	if err != nil {
-		return false, err
-	}
-	var better []ir.Ref
-	// Each check has a floor on its allowance, since a large schedule takes a while even without a conflict.
-	allowance := t.allowance + time.Duration(g.NumVars())*20*time.Microsecond
-	for stride := 1; ; {
-		a, err := attemptCheck(ctx, p, better, 0, allowance)
-		switch {
-		case err != nil || !a.answered:
-			return false, err
-		case a.Satisfiable:
-			t.current, t.currentCost = a.Values, p.Evaluator.Value(t.cost)
-			if better != nil {
-				stride = 4 * min(stride, ir.Limit/4)
-			}
-		case better == nil:
-			return true, nil
-		default:
-			lower = t.currentCost - stride + 1
-		}
-		if lower >= t.currentCost {
-			return true, nil
-		}
-		stride = min(stride, (t.currentCost-lower+1)/2)
-		better = []ir.Ref{p.Graph.LeConst(cost[0], t.currentCost-stride)}
-	}
+	return values, from.lower, err
 }
 
 func byStart(a, b run) int { return cmp.Compare(a.from, b.from) }

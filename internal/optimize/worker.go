@@ -35,13 +35,13 @@ type worker struct {
 	err       error // what else has ended it
 
 	spent, useful time.Duration // its work in all, and up to its last success
+	raced         time.Duration // in its last race
+	record
 }
 
 const (
-	// headStart is how long whoever found the best solution works alone on the next.
-	headStart = 30 * time.Millisecond
-	// A worker is not loaded until the optimizer has worked for so long, plus about as long as loading takes.
-	loadDelay, loadDelayPerClause = 400 * time.Millisecond, 500 * time.Nanosecond
+	// A worker is not loaded until the optimizer has worked for so long, plus a few times as long as loading takes.
+	loadDelay, loadDelayPerClause = 400 * time.Millisecond, 3 * time.Microsecond
 	// mostHalvings is how often a worker's share of the work can halve.
 	mostHalvings = 6
 	// uncountedShare is its fixed share where work is not counted.
@@ -50,23 +50,28 @@ const (
 	workerMemory = 8
 )
 
+// wait returns how much more the optimizer must work before the worker may start.
+func (w *worker) wait(o *optimizer, p *session.Problem) time.Duration {
+	switch {
+	case w.p != nil:
+		return 0
+	case w.unloaded:
+		return max(loadDelay/2-o.worked, 0)
+	}
+	return max(loadDelay+time.Duration(p.Stats().Clauses)*loadDelayPerClause-o.worked, 0)
+}
+
 // task returns the worker's part in a race with a check of p. It settles the race by finding a better solution,
 // or that there is none. Loading cannot be resumed, so only the end of outer interrupts it.
-func (w *worker) task(outer context.Context, o *optimizer, p *session.Problem) work.Task {
-	task := work.Task{Share: work.Fixed(uncountedShare)}
+func (w *worker) task(outer context.Context, o *optimizer, p *session.Problem, delay time.Duration) work.Task {
+	task := work.Task{Share: work.Fixed(uncountedShare), Delay: delay + w.wait(o, p)}
 	if o.run.CountsWork() {
 		task.Share = w.share
 	}
-	if w != o.leader {
-		task.Delay = headStart
-	}
-	if w.p == nil {
-		task.Delay += max(loadDelay+time.Duration(p.Stats().Clauses)*loadDelayPerClause-o.worked, 0)
-	}
-	w.incumbent = o.incumbent
+	w.incumbent, w.raced = o.incumbent, 0
 	task.Run = func(ctx context.Context) bool {
 		meter := work.Of(ctx)
-		defer func() { w.spent += meter.Spent() }()
+		defer func() { w.spent, w.raced = w.spent+meter.Spent(), meter.Spent() }()
 		if !w.giveWay(ctx, p) {
 			return false
 		}
@@ -157,11 +162,17 @@ func (o *optimizer) sumIn(ctx context.Context, p *session.Problem) (cost sum, er
 // startWorkers chooses the workers that have something to go on in p.
 func (o *optimizer) startWorkers(ctx context.Context, p *session.Problem) error {
 	cost, err := o.sumIn(ctx, p)
+	grace := 100 * time.Millisecond
 	if cost.terms != nil {
-		o.workers = []*worker{{begin: coreGuided, grace: 200 * time.Millisecond}, {begin: largeNeighbourhoods, grace: 100 * time.Millisecond}}
-	} else if narrowVariables(p.Graph) != nil {
-		// Without terms, the optimizer's own bound propagates well, so there is less to gain.
-		o.workers = []*worker{{begin: largeNeighbourhoods, grace: 20 * time.Millisecond}}
+		o.workers = []*worker{{begin: coreGuided, grace: 200 * time.Millisecond}}
+	} else {
+		grace /= 5 // the optimizer's own bound propagates well, so there is less to gain
+	}
+	switch {
+	case len(o.decisions) >= fewestDecisions:
+		o.workers = append(o.workers, &worker{begin: o.fixing, grace: 3 * grace, unloaded: true})
+	case cost.terms != nil || narrowVariables(p.Graph) != nil:
+		o.workers = append(o.workers, &worker{begin: largeNeighbourhoods, grace: grace})
 	}
 	o.workers = append(o.workers, o.reschedulers(p)...)
 	return err
@@ -172,21 +183,35 @@ func (o *optimizer) stopWorkers() {
 	for _, w := range o.workers {
 		w.close(o.run)
 	}
-	o.workers, o.leader, o.worked = nil, nil, 0
+	o.workers, o.record, o.worked = nil, record{}, 0
 }
 
 // ask makes a check, in a race with the workers.
 func (o *optimizer) ask(ctx context.Context, p *session.Problem, assumption ir.Ref, allowance time.Duration) (attempt, error) {
+	leader, headStart := o.lead(p)
+	delay := func(r *record) time.Duration {
+		if r == leader {
+			return 0
+		}
+		return headStart
+	}
 	var rivals []work.Task
 	for _, w := range o.workers {
-		rivals = append(rivals, w.task(ctx, o, p))
+		rivals = append(rivals, w.task(ctx, o, p, delay(&w.record)))
 	}
-	var delay time.Duration
-	if o.leader != nil {
-		delay = headStart
-	}
-	a, err := attemptCheck(ctx, p, []ir.Ref{assumption}, delay, allowance, rivals...)
+	a, err := attemptCheck(ctx, p, []ir.Ref{assumption}, delay(&o.record), allowance, rivals...)
 	o.worked += a.work
+	for _, w := range o.workers {
+		if w.raced > 0 {
+			o.worked += w.raced
+			w.record.add(o.cost-w.cost, w.raced, o.worked)
+		}
+	}
+	if a.Satisfiable {
+		o.record.add(o.cost-o.costOn(p), a.work, o.worked)
+	} else if a.work > time.Millisecond {
+		o.record.add(0, a.work, o.worked)
+	}
 	return a, err
 }
 
@@ -198,7 +223,7 @@ func (o *optimizer) collect() (goOn bool, err error) {
 			return false, w.err
 		}
 		if w.cost < o.cost {
-			o.best, o.cost, o.leader, o.run.Answered = w.best, w.cost, w, w.p.Run.Answered
+			o.best, o.cost, o.run.Answered = w.best, w.cost, w.p.Run.Answered
 			if !o.found(o.best) {
 				return false, nil
 			}
