@@ -152,31 +152,31 @@ func (g goal) contradictions(names []string, claims []claim) error {
 	return errors.Join(faults...)
 }
 
-// flatten returns the path, less .fzn or .ozn, of an instance flattened for s, or "" if MiniZinc cannot do that.
+// flatten returns the path of an instance flattened for s, or "" if MiniZinc cannot do that.
 func (s flatSolver) flatten(name string, files []string) (string, error) {
-	base := filepath.Join(s.cache, name)
-	if _, err := os.Stat(base + ".fzn"); err == nil {
-		return base, nil
+	path := filepath.Join(s.cache, name+".fzn")
+	if _, err := os.Stat(path); err == nil {
+		return path, nil
 	}
 	if err := os.MkdirAll(s.cache, 0o755); err != nil {
 		return "", err
 	}
-	partial := fmt.Sprint(base, ".", os.Getpid())
+	partial := fmt.Sprint(path, ".", os.Getpid())
 	defer os.Remove(partial)
 	p, err := runPatiently(io.Discard, flatteningLimit, nil, append([]string{
-		"minizinc", "-c", "--solver", s.config, "--output-mode", "dzn", "--output-objective", "--fzn", partial, "--ozn", base + ".ozn",
+		"minizinc", "-c", "--solver", s.config, "--output-mode", "dzn", "--no-output-ozn", "--fzn", partial,
 	}, files...)...)
 	if err != nil || p.exit != 0 {
 		log.Printf("%s: flattening for %s: exit %d: %.300s", name, s.name, p.exit, p.stderr)
 		return "", err
 	}
-	return base, os.Rename(partial, base+".fzn")
+	return path, showObjective(partial, path)
 }
 
 // solve flattens an instance, which is not counted, and runs s on it until it ends or has had its processor time.
 func (s flatSolver) solve(name string, files []string, g goal, cpu time.Duration, flags ...string) (claim, error) {
-	base, err := s.flatten(name, files)
-	if base == "" {
+	path, err := s.flatten(name, files)
+	if path == "" {
 		return claim{failure: "not flattened"}, err
 	} else if cpu == 0 {
 		return claim{}, nil
@@ -191,7 +191,7 @@ func (s flatSolver) solve(name string, files []string, g goal, cpu time.Duration
 	if g != "satisfy" {
 		flags = append(slices.Clip(flags), "-a")
 	}
-	p, err := runPatiently(out, cpu, nil, slices.Concat(s.command, flags, []string{base + ".fzn"})...)
+	p, err := runPatiently(out, cpu, nil, slices.Concat(s.command, flags, []string{path})...)
 	if err != nil {
 		return claim{}, err
 	}
@@ -203,7 +203,7 @@ func (s flatSolver) solve(name string, files []string, g goal, cpu time.Duration
 		log.Printf("%s: %s: exit %d: %.300s", name, s.name, p.exit, p.stderr)
 	}
 	if err == nil && c.found && g != "satisfy" {
-		c.objective, err = objectiveOf(solution, base+".ozn")
+		c.objective, err = objectiveOf(solution, path)
 	}
 	return c, err
 }
@@ -224,17 +224,4 @@ func lastSolution(out io.Reader) (solution string, complete bool, err error) {
 		}
 	}
 	return solution, complete, lines.Err()
-}
-
-// objectiveOf has MiniZinc work out the objective of a solution.
-func objectiveOf(solution, outputModel string) (int, error) {
-	p, err := run([]byte(solution), "minizinc", "--ozn-file", outputModel)
-	if err != nil {
-		return 0, err
-	}
-	match := objectiveLine.FindSubmatch(p.stdout)
-	if match == nil {
-		return 0, fmt.Errorf("MiniZinc finds no objective in the solution: %.300s", p.stderr)
-	}
-	return strconv.Atoi(string(match[1]))
 }
