@@ -26,6 +26,7 @@ type relaxation struct {
 	scale, k   int         // the cost is scale·base + k, where base is what its comparisons are about
 	caps       []costLimit // that the relaxation has not been given yet
 
+	solved           bool          // the solver has found a solution
 	interval         time.Duration // between two pauses
 	inPause          bool          // the work of one has not been finished
 	root             *relax.Relaxation
@@ -43,11 +44,13 @@ type costLimit struct {
 const (
 	firstPause, pausePerNode = 10 * time.Millisecond, 5 * time.Microsecond
 
-	largestProgram   = 1 << 20 // in columns and terms
+	// In columns and terms. Beyond a small one, a program may take as much memory as the formula.
+	smallProgram, largestProgram = 1 << 18, 1 << 20
+
 	bytesPerTerm     = 100
 	relaxationMemory = 8 // it may use one part in so many of the memory budget
 
-	// Until it is promising, it gets one part in so many of the work.
+	// Until it is promising, it gets one part in so many of the work, and less while it has no bound to show.
 	trialShare = 16
 )
 
@@ -105,8 +108,9 @@ func (e *Encoder) Leads() bool {
 
 // Solved tells the encoder that the solver has found a solution.
 func (e *Encoder) Solved() {
-	if p := e.relaxation.attached; p != nil {
-		p.Solved()
+	x := &e.relaxation
+	if x.solved = true; x.attached != nil {
+		x.attached.Solved()
 	}
 }
 
@@ -171,7 +175,7 @@ func (e *Encoder) Resume(ctx context.Context) error {
 }
 
 func (e *Encoder) makeRelaxation() {
-	x, size := &e.relaxation, int64(largestProgram)
+	x, size := &e.relaxation, min(max(e.used()/bytesPerTerm, smallProgram), largestProgram)
 	if limit := e.opts.MaxMemory; limit > 0 {
 		if e.used() > limit/2 {
 			return
@@ -196,9 +200,17 @@ func (e *Encoder) tryRelaxation(elapsed time.Duration) bool {
 			x.root.Limit(c.k)
 		}
 	}
-	err := x.root.Tighten(e.ctx, firstPause+elapsed/trialShare)
-	if err == nil && x.root.Promising() {
+	allowance := elapsed / trialShare
+	if x.root.Closed() == 0 {
+		allowance /= 4
+	}
+	err := x.root.Tighten(e.ctx, max(allowance, firstPause/2))
+	switch {
+	case err != nil || !x.root.Promising():
+	case x.solved:
 		err = x.root.Tighten(e.ctx, 2*elapsed)
+	default: // the first solution comes first
+		err = x.root.Tighten(e.ctx, elapsed/4)
 	}
 	if err != nil {
 		budget.Abort(err)

@@ -154,7 +154,8 @@ func (p *Propagator) Branch(e *cp.Engine) (cp.Fact, bool) {
 }
 
 // A pace gives the relaxation turns with the plain search, by the work that is counted. Its share halves each time
-// that it has gone without success for a while, which is longer the more of the gap it closed on the root level.
+// that it has gone without success for a while. The less of the gap it leaves open on the root level, the greater that
+// share is at first, and the longer that while.
 type pace struct {
 	on     bool
 	turn   time.Duration
@@ -166,8 +167,9 @@ type pace struct {
 }
 
 const (
-	leastTurn    = 50 * time.Millisecond
-	mostHalvings = 7
+	leastTurn   = 50 * time.Millisecond
+	leastOpen   = 1.0 / 32 // of the gap; the plain search gets four times this of the work at first
+	longestRest = 32       // in its own turns
 )
 
 func (p *pace) init(now, turn time.Duration) {
@@ -175,15 +177,17 @@ func (p *pace) init(now, turn time.Duration) {
 	p.on, p.began, p.until = true, now, now+p.turn
 }
 
-func (p *pace) review(now time.Duration, closed float64) {
+func (p *pace) review(now time.Duration, open float64) {
 	if now < p.until {
 		return
 	}
 	length := p.turn
 	if p.on {
 		p.futile, p.tried = p.futile+now-p.began, true
-		grace := time.Duration(float64(leastTurn) / max(1-closed, 0.04))
-		length = (now - p.began) / 8 << min(p.futile/(grace+p.useful/4), mostHalvings)
+		open = max(open, leastOpen)
+		grace := time.Duration(float64(leastTurn)/open) + p.useful/4
+		rest := math.Ldexp(4*open, int(min(p.futile/grace, longestRest)))
+		length = time.Duration(float64(now-p.began) * min(rest, longestRest))
 	}
 	p.on, p.began, p.until = !p.on, now, now+length
 }

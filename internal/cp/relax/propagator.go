@@ -78,7 +78,11 @@ func Attach(e *cp.Engine, r *Relaxation, links []Link) *Propagator {
 		}
 	}
 	p.guide.init(len(links))
-	p.pace.init(e.Work(), 4*p.meter.Spent())
+	turn := p.meter.Spent()
+	if r.tours != nil { // long enough for a dive
+		turn *= 4
+	}
+	p.pace.init(e.Work(), turn)
 	e.OnBacktrack(p)
 	e.SetGuide(p)
 	e.Grow(r.Bytes())
@@ -128,7 +132,7 @@ func (p *Propagator) Undo(level int) {
 	before := p.stepBefore(len(p.steps))
 	p.premises, p.fixings = p.premises[:before.premises], p.fixings[:before.fixings]
 	p.guide.undo()
-	if p.pace.review(p.engine.Work(), p.Closed()); p.on {
+	if p.pace.review(p.engine.Work(), p.open()); p.on {
 		p.engine.Wake(p.id)
 	}
 }

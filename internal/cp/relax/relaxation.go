@@ -42,7 +42,7 @@ const (
 	termTime       = 2 * time.Nanosecond // the nominal time to visit a term
 	slice          = 4 * time.Millisecond
 	integrality    = 1e-6
-	worthAttaching = 0.25 // of the gap
+	worthAttaching = 0.75 // of the gap, left open
 	greatestCost   = 1024
 	mostNewRows    = 200 // in a round, beside a share of those that are loaded
 	idleSolves     = 50  // after which a row is unloaded
@@ -95,17 +95,25 @@ func (r *Relaxation) Closed() float64 {
 	return float64(max(r.bound-r.known, 0)) / float64(max(r.limit+1-r.known, 1))
 }
 
+// open returns how much of the gap is left to a search, from 0 to 1. To close most of it means little where
+// the known bound was absurd, so the gap is also measured against the size of the cost.
+func (r *Relaxation) open() float64 {
+	return max(1-r.Closed(), min(float64(r.limit-r.bound)/float64(max(abs(r.limit), abs(r.bound), 1)), 1))
+}
+
 // Promising reports whether the relaxation is likely to repay a place in the search. Bins always do. The bound on a tour
 // tends to be good even while the best solution is not.
 func (r *Relaxation) Promising() bool {
-	return r.Closed() >= worthAttaching || r.plans != nil || r.tours != nil && r.Closed() > 0
+	return r.open() <= worthAttaching || r.plans != nil || r.tours != nil && r.Closed() > 0
 }
 
 // Ready reports whether it has been solved, if not yet cut to the end.
 func (r *Relaxation) Ready() bool { return r.settled || r.rounds > 0 }
 
 // Useless reports whether it has been solved to no avail.
-func (r *Relaxation) Useless() bool { return r.settled && r.Closed() == 0 && !r.Promising() }
+func (r *Relaxation) Useless() bool {
+	return !r.Promising() && (r.settled || r.rounds >= mostStalls) && r.Closed() == 0
+}
 
 // Bytes returns about how much memory it takes.
 func (r *Relaxation) Bytes() int { return 200*len(r.tops) + 64*r.terms }
