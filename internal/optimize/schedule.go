@@ -27,7 +27,7 @@ type rescheduler struct {
 // A relaxation is a way to choose the tasks to free.
 type relaxation struct {
 	order func(runs []run) // moves those to free to the front
-	free  float64          // their share: as much as can be searched within the allowance
+	free  float64          // their share: as much as can be searched within the allowance; 0 at first
 }
 
 // A run is a task that is busy in the current solution.
@@ -68,9 +68,8 @@ func (o *optimizer) reschedulers(p *session.Problem) []*worker {
 		return nil
 	}
 	return []*worker{{grace: time.Second, unloaded: true, begin: func(p *session.Problem, _ sum) strategy {
-		const free = 0.2
 		t := &rescheduler{drifter: newDrifter(p, o.model, 1, mostRescheduled)}
-		t.queue = []*relaxation{{t.byWindow, free}, {t.byChance, free}, {t.byWindow, free}, {t.byResource, free}}
+		t.queue = []*relaxation{{order: t.byWindow}, {order: t.byChance}, {order: t.byWindow}, {order: t.byResource}}
 		return t.step
 	}}}
 }
@@ -100,6 +99,9 @@ func (t *rescheduler) prepare(ctx context.Context) (err error) {
 	return err
 }
 
+// A search that gives up before fewConflicts has spent its allowance on laying out the tasks that are kept.
+const fewConflicts = 16
+
 func (t *rescheduler) step(ctx context.Context, from incumbent) (values []int, lower int, err error) {
 	if t.graph == nil {
 		if err := t.prepare(ctx); err != nil {
@@ -108,9 +110,12 @@ func (t *rescheduler) step(ctx context.Context, from incumbent) (values []int, l
 	}
 	r := t.queue[0]
 	t.queue = append(t.queue[1:], r)
+	conflicts := t.p.Run.Stats().Conflicts
 	values, how, err := t.explore(ctx, from, t.graph, t.random.IntN(2) == 0, func(g *ir.Graph) []ir.Ref { return t.keep(g, r) })
 	switch {
 	case values != nil || err != nil:
+	case how == abandoned && t.p.Run.Stats().Conflicts-conflicts < fewConflicts:
+		t.allowance += t.allowance / 2
 	case how == abandoned:
 		r.free /= 1.1
 		t.allowance += t.allowance / 64
@@ -155,8 +160,10 @@ func (t *rescheduler) keep(g *ir.Graph, r *relaxation) (kept []ir.Ref) {
 		return nil
 	}
 	r.order(runs)
-	r.free = max(r.free, 2/float64(len(held)))
-	for i, left := 0, int(float64(len(held))*(1-r.free)); i < len(runs) && len(held) > left; i++ {
+	const firstShare, firstCount, leastCount = 0.2, 24, 2
+	n := float64(len(held))
+	r.free = max(cmp.Or(r.free, min(firstShare, firstCount/n)), leastCount/n)
+	for i, left := 0, int(n*(1-r.free)); i < len(runs) && len(held) > left; i++ {
 		delete(held, runs[i].Start)
 	}
 	slices.SortStableFunc(runs, byStart)
