@@ -85,7 +85,8 @@ const haste = 4
 // cheapest returns a task that is quick and has an idle resource, from those that are open and share the start of task i.
 // They tend to be the ways to do one thing.
 func (d *dispatcher) cheapest(e *Engine, i int) (best *waiting) {
-	start, least := d.tasks[i].Start, 0
+	var counted *Task // the first of the resource that has so much load
+	start, least, load := d.tasks[i].Start, 0, 0
 	for i > 0 && d.tasks[i-1].Start == start {
 		i--
 	}
@@ -94,15 +95,24 @@ func (d *dispatcher) cheapest(e *Engine, i int) (best *waiting) {
 		if e.Holds(t.Present) || e.Fails(t.Present) {
 			continue
 		}
-		cost := ir.MulSaturating(haste, max(e.Min(t.Duration), 0))
-		for j := range t.resource {
-			if other := &t.resource[j]; e.Holds(other.Present) {
-				cost = min(cost+max(e.Min(other.Duration), 0), ir.Limit)
-			}
+		if &t.resource[0] != counted {
+			counted, load = &t.resource[0], e.workOn(t.resource)
 		}
-		if e.Tick(len(t.resource)); best == nil || cost < least {
+		if cost := load + ir.MulSaturating(haste, max(e.Min(t.Duration), 0)); best == nil || cost < least {
 			best, least = t, cost
 		}
+		e.Tick(0)
 	}
 	return best
+}
+
+// workOn adds up the durations of the tasks that are present.
+func (e *Engine) workOn(resource []Task) (load int) {
+	e.Tick(len(resource))
+	for i := range resource {
+		if t := &resource[i]; e.Holds(t.Present) {
+			load = min(load+max(e.Min(t.Duration), 0), ir.Limit)
+		}
+	}
+	return load
 }

@@ -92,6 +92,9 @@ func (p *energy) prune(e *Engine) bool {
 			return e.Fail(p.window(e, first, first, -1, capacity)...)
 		}
 		for p.tree[1].reachWithOne > capacity*end.key {
+			if e.host.Interrupted() {
+				return true
+			}
 			first, extra := p.critical(true)
 			if !p.exclude(e, first, extra, capacity) {
 				return false
@@ -218,7 +221,7 @@ func (p *energy) window(e *Engine, first, pushing, extra, capacity int) []Fact {
 		}
 	}
 	end := ir.FloorDiv(reach-1, capacity)
-	because := append(p.because[:0], p.capacity.AtMost(capacity))
+	p.because = append(p.because[:0], p.capacity.AtMost(capacity))
 	for i := min(first, pushing); i < len(p.items); i++ {
 		it, from := &p.items[i], min(first, pushing)
 		if !it.inside && i != extra {
@@ -229,16 +232,15 @@ func (p *energy) window(e *Engine, first, pushing, extra, capacity int) []Fact {
 		} else if i >= max(first, pushing) {
 			from = max(first, pushing)
 		}
-		because = append(because, it.Start.AtLeast(p.items[from].start), it.Duration.AtLeast(it.duration), it.Demand.AtLeast(it.demand))
+		p.because = append(p.because, it.Start.AtLeast(p.items[from].start), it.Duration.AtLeast(it.duration), it.Demand.AtLeast(it.demand))
 		if it.present {
-			because = append(because, it.Present)
+			p.because = append(p.because, it.Present)
 		}
 		if it.inside || !it.present {
-			because = append(because, it.End.AtMost(end))
+			p.because = append(p.because, it.End.AtMost(end))
 		}
 	}
-	p.because = because
-	return because
+	return p.because
 }
 
 // A backoff has a redundant propagator sit out more of its turns, the longer it has found nothing.

@@ -13,8 +13,8 @@ import (
 // tasks draws a few that get in each other's way. At most two of their parts, beside the starts, are variables.
 func (tr *trial) tasks(leastDuration int, demand func() int) []Task {
 	t, spare := tr.t, 2
-	varies := func() bool {
-		if spare == 0 || !proptest.OneIn(t, 5) {
+	varies := func(oneIn int) bool {
+		if spare == 0 || !proptest.OneIn(t, oneIn) {
 			return false
 		}
 		spare--
@@ -27,16 +27,16 @@ func (tr *trial) tasks(leastDuration int, demand func() int) []Task {
 			task.Start = task.Start.Times(2).Plus(-3)
 		}
 		task.End = task.Start.Plus(task.Duration.Offset)
-		if varies() {
+		if varies(5) {
 			task.End = tr.variable(from+1, from+6)
 			task.Duration = tr.variable(leastDuration, 3)
 			tr.Equal(nil, []View{task.Start, task.Duration, task.End.Neg()}, 0)
 			spare = 0
 		}
-		if varies() || varies() {
+		if varies(3) {
 			task.Present = tr.boolean().AtLeast(1)
 		}
-		if task.Demand.Offset > 1 && varies() {
+		if task.Demand.Offset > 1 && varies(5) {
 			task.Demand = tr.variable(0, 3)
 		}
 		return task

@@ -83,6 +83,9 @@ func (p *timetable) Propagate(e *Engine) bool {
 		if e.Max(t.Demand)+peak.height <= capacity || open > p.frontier && own.height == 0 {
 			continue
 		}
+		if e.host.Interrupted() { // the profile fits, and the rest only prunes
+			return true
+		}
 		if own.height > 0 && e.Max(t.Demand) > own.height && !p.limitDemand(e, i) {
 			return false
 		}
@@ -111,7 +114,8 @@ func (p *timetable) buildProfile(e *Engine) (peak step) {
 	}
 	p.rises.sort()
 	p.falls.sort()
-	profile, rises := append(p.profiles[0][:0], step{-math.MaxInt, 0}), p.rises
+	profile, rises := p.profiles[0][:0], p.rises
+	profile = append(profile, step{-math.MaxInt, 0})
 	change := func(at, by int) {
 		if last := &profile[len(profile)-1]; last.from == at {
 			last.height += by

@@ -12,8 +12,8 @@ import (
 	"github.com/decant/decant/solve"
 )
 
-// project returns tasks on two resources, one of which they may skip, with the last end as the objective.
-// Every variable but those choices is wide, and the hints give a poor first schedule.
+// project returns tasks on two resources, one of which they may skip, or on a machine that disjunctions spell out.
+// Every variable is wide, which leaves no other worker anything to do, and the hints give a poor first schedule.
 func project(t *rapid.T, horizon int) *ir.Model {
 	g := ir.NewGraph()
 	var starts, durations, demands, optional, ends []ir.Ref
@@ -24,6 +24,14 @@ func project(t *rapid.T, horizon int) *ir.Model {
 		optional, ends = append(optional, g.If(g.GeConst(start, proptest.Between(t, 0, 900)), duration, g.Const(0))), append(ends, g.Sum(start, duration))
 	}
 	constraints := []ir.Ref{g.Cumulative(starts, durations, demands, g.Const(4)), g.NoOverlap(starts[:3], optional[:3]), g.LeConst(g.Max(ends...), 9000)}
+	if horizon < ir.Limit/2 && proptest.OneIn(t, 2) {
+		constraints = constraints[2:]
+		for i := range starts {
+			for j := range i {
+				constraints = append(constraints, g.Or(g.Le(ends[i], starts[j]), g.Le(ends[j], starts[i])))
+			}
+		}
+	}
 	return &ir.Model{Graph: g, Constraints: constraints, Sense: ir.Minimize, Objective: g.Max(ends...)}
 }
 
