@@ -171,6 +171,9 @@ func (b *builder) floor(level ir.Ref, sign int, some *limit) int {
 	}
 	least := huge
 	for _, l := range some.literals {
+		if b.impossible[l] {
+			continue
+		}
 		bound := own(level)
 		for _, r := range b.rises[l] {
 			if b.poll(); sign < 0 {

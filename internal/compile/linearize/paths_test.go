@@ -116,6 +116,13 @@ var styles = map[string]func(m *routing){
 			m.add(m.Implies(m.GeConst(x, 2), m.Le(m.Scale(1, loads[v], m.demands[v]+1), m.Element(x, loads))))
 		}
 	},
+	"named elements": func(m *routing) {
+		next, loads, arrivals := m.successors(), m.ints(0, capacity), m.ints(0, capacity)
+		m.add(m.Circuit(next))
+		for v := 2; v < places; v++ {
+			m.add(m.Eq(arrivals[v], m.Element(next[v], loads)), m.Eq(arrivals[v], m.Scale(1, loads[v], m.demands[v])))
+		}
+	},
 	"labels": func(m *routing) {
 		next, vehicle := m.giantTour(), m.ints(0, depots-1)
 		for from, x := range next {

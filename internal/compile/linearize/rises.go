@@ -1,6 +1,7 @@
 package linearize
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/decant/decant/internal/ir"
@@ -20,6 +21,8 @@ type implications struct {
 	conditions   []ir.Ref // the keys of consequences, in order
 	consequences map[ir.Ref][]ir.Ref
 	rises        map[literal][]rise
+	names        map[ir.Ref]ir.Ref // the element that a variable only stands for
+	impossible   map[literal]bool
 	raising      []literal // those with a rise between two integers, in order
 }
 
@@ -33,7 +36,8 @@ const (
 // findRises notes the rises that follow from the literals which have columns.
 func (b *builder) findRises() {
 	g := b.g
-	b.consequences, b.rises = map[ir.Ref][]ir.Ref{}, map[literal][]rise{}
+	b.consequences, b.rises, b.impossible = map[ir.Ref][]ir.Ref{}, map[literal][]rise{}, map[literal]bool{}
+	b.findNames()
 	levels := map[ir.Ref]bool{} // the integers that a fact compares with an element of their own array
 	var elements [][2]ir.Ref    // a fact, and an element in it
 	for _, fact := range b.facts {
@@ -71,6 +75,28 @@ func (b *builder) findRises() {
 	b.conditions, b.consequences = nil, nil
 }
 
+func (b *builder) findNames() {
+	g := b.g
+	b.names = map[ir.Ref]ir.Ref{}
+	for _, fact := range b.facts {
+		if b.poll(); g.Op(fact) != ir.OpEq || fact.Negated() || g.K(fact) != 0 {
+			continue
+		}
+		sum := g.Args(fact)[0]
+		if g.Op(sum) != ir.OpLinear || !slices.Equal(g.Data(sum), []int{1, -1}) {
+			continue
+		}
+		for i, x := range g.Args(sum) {
+			if element := g.Args(sum)[1-i]; g.Op(x) == ir.OpVar && g.Op(element) == ir.OpElement && !slices.Contains(g.Args(element), x) {
+				b.names[x] = element
+			}
+		}
+	}
+}
+
+// named returns the element that r stands for, or else r.
+func (b *builder) named(r ir.Ref) ir.Ref { return cmp.Or(b.names[r], r) }
+
 func (b *builder) imply(condition, consequence ir.Ref) {
 	if b.consequences[condition] == nil {
 		b.conditions = append(b.conditions, condition)
@@ -97,6 +123,7 @@ func (b *builder) isSmall(r ir.Ref) bool {
 // elementIn returns an element of variables near the top of r, or [ir.False]. It lists the variables that it meets beside.
 func (b *builder) elementIn(r ir.Ref, depth int, leaves *[]ir.Ref) (element ir.Ref) {
 	const mostLeaves = 16
+	r = b.named(r)
 	switch op := b.g.Op(r); {
 	case op == ir.OpVar:
 		*leaves = append(*leaves, r)
@@ -128,6 +155,9 @@ func (b *builder) splitByIndex(fact, x ir.Ref) {
 func (b *builder) given(r, x, value ir.Ref, depth int) ir.Ref {
 	b.poll()
 	g := b.g
+	if element := b.named(r); r != x && element != r && b.variableOf(g.Args(element)[0]) == x {
+		r = element
+	}
 	switch args := g.Args(r); {
 	case r == x:
 		return value
@@ -149,6 +179,9 @@ func (b *builder) noteRises(l literal, r ir.Ref, depth int) {
 	b.poll()
 	g := b.g
 	op, consequences := g.Op(r), b.consequences[r]
+	if r == ir.False {
+		b.impossible[l] = true
+	}
 	if depth < implicationDepth && (op == ir.OpLe || op == ir.OpEq && !r.Negated()) {
 		for _, sign := range [...]int{1, -1} {
 			if op == ir.OpLe && r.Negated() == (sign > 0) {

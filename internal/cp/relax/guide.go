@@ -17,18 +17,9 @@ type guide struct {
 	last    branch
 	found   bool // it has led to a solution. Until then it dives: it rounds up what is nearest to that
 	attempt
+	attempts int
+	planning bool // the last decision was a plan's, which needs no solve
 }
-
-// An attempt decides the columns of a plan from the root level on, until a conflict.
-type attempt struct {
-	plan, decided int // the indexes of the plan, and of its next column
-	begun         bool
-	conflicts     int64 // when it began
-	limit         int   // the plans before this one have failed within this limit, or a looser one
-}
-
-// planConflicts is how many conflicts a plan may meet in what it leaves open.
-const planConflicts = 15
 
 type mean struct{ sum, count float64 }
 
@@ -40,7 +31,7 @@ type branch struct {
 
 func (g *guide) init(columns int) { g.gains = make([][2]mean, columns) }
 
-func (g *guide) undo() { g.last.distance, g.decided = 0, 0 }
+func (g *guide) undo() { g.last.distance, g.planning = 0, false }
 
 // learnFrom updates the pseudo-costs after a solve.
 func (p *Propagator) learnFrom(status lp.Status) {
@@ -66,36 +57,6 @@ func (g *guide) gain(j int32, up int) float64 {
 		m = g.overall[up]
 	}
 	return m.sum/max(m.count, 1) + 1e-6
-}
-
-// followPlan tries each plan once, and again if a limit that it failed under is given up. The zero Fact is a restart.
-func (p *Propagator) followPlan(e *cp.Engine) (cp.Fact, bool) {
-	a, limit := &p.attempt, p.limitNow(e).k
-	if limit > a.limit {
-		*a = attempt{}
-	}
-	a.limit = limit
-	for ; a.plan < len(p.plans); a.plan, a.begun = a.plan+1, false {
-		if !a.begun {
-			a.begun, a.decided, a.conflicts = true, 0, e.Conflicts()
-			e.PutOffRestart()
-			e.Restart()
-			return cp.Fact{}, true
-		}
-		for plan := p.plans[a.plan]; e.Conflicts() <= a.conflicts+planConflicts; a.decided++ {
-			if a.decided == len(plan) {
-				return cp.Fact{}, false
-			}
-			f := p.links[plan[a.decided]].Below.AtLeast(1)
-			if e.Fails(f) && f.Var > 1 {
-				break
-			}
-			if !e.Holds(f) && !e.Fails(f) {
-				return f, true
-			}
-		}
-	}
-	return cp.Fact{}, false
 }
 
 // Branch implements [cp.Brancher].
@@ -190,6 +151,13 @@ func (p *pace) review(now time.Duration, open float64) {
 		length = time.Duration(float64(now-p.began) * min(rest, longestRest))
 	}
 	p.on, p.began, p.until = !p.on, now, now+length
+}
+
+// resume ends a rest early.
+func (p *pace) resume(now time.Duration) {
+	if !p.on {
+		p.on, p.began, p.until = true, now, now+leastTurn
+	}
 }
 
 // Leads reports whether it is still in its first turn.

@@ -32,6 +32,7 @@ type bin struct {
 const (
 	noLiteral = -1
 
+	fewestItems  = 5
 	mostItems    = 400
 	finestSize   = 2000 // larger capacities are scaled down
 	priceUnit    = 5040
@@ -52,13 +53,13 @@ type packer struct {
 	taken    []bool    // by item and room
 }
 
-// boundPackings adds rows for the bins that it finds, and returns the columns of a packing, or nil if there are no bins.
+// boundPackings adds rows for the bins that it finds, and returns a packing, or nil if there are no bins.
 // It puts its patterns in several orders, since a model may break the symmetry of the bins.
-func (p *Program) boundPackings(ctx context.Context) (plans [][]int32) {
+func (p *Program) boundPackings(ctx context.Context) (plans [][]placement) {
 	k := &packer{ctx: ctx, meter: work.Of(ctx), itemOf: map[int32]int{}}
 	k.until = k.meter.Spent() + packingTime
 	bins := k.agree(p.findBins(k.meter))
-	if len(bins) < 3 || len(k.sizes) > mostItems || len(k.sizes) <= len(bins) {
+	if len(bins) < 3 || len(k.sizes) > mostItems || len(k.sizes) < fewestItems {
 		return nil
 	}
 	// Sizes that are rounded down let more fit, so the rows stay true.
@@ -92,6 +93,9 @@ func (p *Program) boundPackings(ctx context.Context) (plans [][]int32) {
 		}
 		p.AtMostZero(s)
 	}
+	if p.Networks != nil { // the bins are vehicles, and the cost is elsewhere
+		return nil
+	}
 	patterns := k.dive(all, int(math.Ceil(bound-1e-4)))
 	load := func(pattern []int) (sum int) {
 		for _, i := range pattern {
@@ -101,7 +105,7 @@ func (p *Program) boundPackings(ctx context.Context) (plans [][]int32) {
 	}
 	for _, rank := range []func([]int) int{slices.Min[[]int], func(items []int) int { return -load(items) }, func(items []int) int { return -len(items) }} {
 		slices.SortStableFunc(patterns, func(a, b []int) int { return cmp.Compare(rank(a), rank(b)) })
-		plans = append(plans, k.place(patterns, slices.Clone(bins)))
+		plans = append(plans, k.place(patterns, bins))
 	}
 	return plans
 }
@@ -113,12 +117,16 @@ func (p *Program) findBins(meter *work.Meter) (bins []*bin, itemOf map[int32]int
 		*row
 		sign, limit int
 	}
-	pairs := map[int32][]side{} // the limits on two columns, by the one whose coefficient is positive
+	choices := map[int32][]int{} // by column: the equations that take one of it and others
+	pairs := map[int32][]side{}  // the limits on two columns, by the one whose coefficient is positive
 	for i, r := range p.rows {
 		meter.Step()
 		for sign, limit := range r.sides {
 			if limit == -1 && !slices.ContainsFunc(r.terms, func(t Term) bool { return sign*t.Coef != -1 || p.tops[t.Column] != 1 }) {
 				for _, t := range r.terms {
+					if r.isEquation() {
+						choices[t.Column] = append(choices[t.Column], i)
+					}
 					if _, known := itemOf[t.Column]; !known || r.isEquation() && !p.rows[itemOf[t.Column]].isEquation() {
 						itemOf[t.Column] = i
 					}
@@ -154,6 +162,9 @@ func (p *Program) findBins(meter *work.Meter) (bins []*bin, itemOf map[int32]int
 				continue
 			}
 			first := b.columns[0].Column
+			if slices.ContainsFunc(choices[first], func(i int) bool { return slices.Contains(choices[b.columns[1].Column], i) }) {
+				continue // it is the value of a variable, as in a permutation
+			}
 			i := slices.IndexFunc(byFirst[first], func(old *bin) bool { return slices.Equal(old.columns, b.columns) })
 			if i < 0 {
 				bins, byFirst[first] = append(bins, b), append(byFirst[first], b)
@@ -349,23 +360,25 @@ func (k *packer) dive(all []int, bound int) (best [][]int) {
 	return best
 }
 
-// place gives each pattern the first free bin that can take it.
-func (k *packer) place(patterns [][]int, bins []*bin) []int32 {
-	chosen := []int32{}
+// A placement has, for each bin, the columns that put a pattern there, or nil if it does not fit.
+type placement [][]int32
+
+func (k *packer) place(patterns [][]int, bins []*bin) (plan []placement) {
 	for _, pattern := range patterns {
+		options := make(placement, len(bins))
 		for i, b := range bins {
-			before, load := len(chosen), 0
+			var chosen []int32
+			load := 0
 			for _, t := range b.columns {
 				if slices.Contains(pattern, k.itemOf[t.Column]) {
 					chosen, load = append(chosen, t.Column), load+t.Coef
 				}
 			}
-			if k.meter.Tick(work.Node * timesOf(len(b.columns))); len(chosen) == before+len(pattern) && load <= b.capacity {
-				bins = slices.Delete(bins, i, i+1)
-				break
+			if k.meter.Tick(termTime * timesOf(10*len(b.columns))); len(chosen) == len(pattern) && load <= b.capacity {
+				options[i] = chosen
 			}
-			chosen = chosen[:before]
 		}
+		plan = append(plan, options)
 	}
-	return chosen
+	return plan
 }

@@ -53,6 +53,49 @@ func (p *Program) spellOutCost(meter *work.Meter) {
 	p.rows = slices.DeleteFunc(p.rows, func(r *row) bool { return r == nil })
 }
 
+// keepToNetworks drops what is not about the arcs, if nearly all of the cost is. The rows for loads, times, vehicles
+// and predecessors then add next to nothing to the cuts, and would take most of the pivots and of the branches.
+func (p *Program) keepToNetworks(meter *work.Meter) {
+	if p.Networks == nil {
+		return
+	}
+	core := make([]bool, len(p.tops))
+	within := func(terms []Term) (n int) {
+		meter.Tick(termTime * timesOf(1+len(terms)))
+		for _, t := range terms {
+			n += int(ir.Bool(core[t.Column]))
+		}
+		return n
+	}
+	mark := func(terms []Term) {
+		for _, t := range terms {
+			core[t.Column] = true
+		}
+	}
+	mark(p.Cost.Terms)
+	networks := slices.DeleteFunc(slices.Clone(p.Networks), func(n Network) bool {
+		return !slices.ContainsFunc(n.Arcs, func(a Arc) bool { return within(a.Taken.Terms) > 0 })
+	})
+	clear(core)
+	for _, n := range networks {
+		for _, a := range n.Arcs {
+			mark(a.Taken.Terms)
+		}
+	}
+	mostly := func(terms []Term) bool { return 4*within(terms) >= 3*len(terms) }
+	// A load on a network with no cost is tied to the cost by other rows.
+	loaded := func(n Network) bool { return n.Loads != nil }
+	if len(networks) == 0 || !mostly(p.Cost.Terms) || slices.ContainsFunc(p.Networks, loaded) && !slices.ContainsFunc(networks, loaded) {
+		return
+	}
+	mark(p.Cost.Terms)
+	p.Networks, p.Edges = networks, slices.DeleteFunc(p.Edges, func(e Edge) bool { return !mostly(e.Taken.Terms) })
+	for _, e := range p.Edges {
+		core[e.Column] = true
+	}
+	p.rows = slices.DeleteFunc(p.rows, func(r *row) bool { return !mostly(r.terms) })
+}
+
 // A literal is 2·column if a column of 0 or 1 is 1, and one more if it is 0.
 type literal = int32
 

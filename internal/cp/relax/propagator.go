@@ -120,6 +120,9 @@ func (p *Propagator) LimitIf(when cp.Fact, k int) {
 	}
 	p.limits = slices.DeleteFunc(p.limits, func(l limit) bool { return l.k >= p.limit || e.Fails(l.when) })
 	slices.SortStableFunc(p.limits, func(a, b limit) int { return cmp.Compare(b.k, a.k) })
+	if p.plans != nil && p.attempts <= mostAttempts { // one solve may show that a bin fewer is impossible
+		p.pace.resume(e.Work())
+	}
 	e.Watch(p.id, when.Var)
 	e.Wake(p.id)
 }
@@ -146,7 +149,7 @@ func (p *Propagator) stepBefore(i int) step {
 
 // Propagate solves the relaxation within the bounds, if its last solution does not still stand.
 func (p *Propagator) Propagate(e *cp.Engine) bool {
-	if !p.on {
+	if !p.on || p.planning {
 		p.solved = false
 		return true
 	}

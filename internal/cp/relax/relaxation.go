@@ -34,7 +34,7 @@ type Relaxation struct {
 	proof
 	cutter
 	tours  []*tourCutter
-	plans  [][]int32 // sets of columns that are likely to be 1 together in a good solution
+	plans  [][]placement // a good packing, with its patterns in several orders
 	solves int
 }
 
@@ -59,6 +59,7 @@ func New(ctx context.Context, p *Program, known int) *Relaxation {
 	if r.least, r.most, ok = r.Bounds(r.Cost); !ok {
 		return nil
 	}
+	r.keepToNetworks(work.Of(ctx))
 	r.plans = r.boundPackings(ctx)
 	r.mergeCliques(work.Of(ctx))
 	r.limit, r.bound, r.known = r.most, r.least, max(known, r.least)
