@@ -21,6 +21,8 @@ type compareFlags struct {
 	maxSteps count
 	csv      bool
 	svg      string
+	shard    string
+	merge    bool
 }
 
 func (a *app) compareCommand() *cobra.Command {
@@ -36,13 +38,18 @@ Runs that cannot all be right, or that contradict what a file expects, are shown
 		Example: `  decant compare level.txt
   decant compare pack.jsonl --engines sat,astar --timeout 10s --svg cactus.svg
   decant compare pack.jsonl --backend builtin,cadical,z3 --csv > runs.csv
-  decant compare domain.pddl p01.pddl p02.pddl --objective length`,
-		RunE: func(_ *cobra.Command, args []string) error {
+  decant compare domain.pddl p01.pddl p02.pddl --objective length
+  parallel 'decant compare pack.jsonl --json --shard {}/8 > {}.jsonl' ::: {1..8}
+  decant compare --merge [1-8].jsonl --svg cactus.svg`,
+		RunE: func(command *cobra.Command, args []string) error {
 			if a.json && f.csv {
 				return errors.New("give only one of --json and --csv")
 			}
 			if err := a.declareOutputs(outputFile{"--svg", f.svg}); err != nil {
 				return err
+			}
+			if f.merge {
+				return a.merge(&f, command.Flags(), args)
 			}
 			return a.compare(&f, args)
 		},
@@ -60,6 +67,8 @@ Runs that cannot all be right, or that contradict what a file expects, are shown
 	flags.Var(&f.maxSteps, "max-steps", "ask only about plans of at most this many moves")
 	flags.BoolVar(&f.csv, "csv", false, "print CSV, and nothing else, on standard output")
 	flags.StringVar(&f.svg, "svg", "", "draw a cactus plot in this `file`")
+	flags.StringVar(&f.shard, "shard", "1/1", "with `I/N`, compare only puzzles I, I+N, I+2N and so on")
+	flags.BoolVar(&f.merge, "merge", false, "report on the files of earlier runs with --json, in place of puzzles")
 	return command
 }
 

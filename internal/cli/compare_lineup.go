@@ -8,12 +8,15 @@ import (
 	"strings"
 
 	"github.com/decant/decant/internal/game"
+	"github.com/decant/decant/internal/game/pack"
 )
 
 // A lineup is the levels to compare. They are read as their turn comes.
 type lineup struct {
 	packs  []game.Pack
-	size   int
+	shard  pack.Shard
+	all    int    // in the packs
+	size   int    // of the shard
 	widest string // of the names
 	costs  bool   // the first valid level's result will tell a cost
 }
@@ -24,12 +27,14 @@ func (l *lineup) count(name string) {
 	}
 }
 
-// levels yields the levels until ctx ends.
-func (l *lineup) levels(ctx context.Context) iter.Seq[game.Level] {
-	return func(yield func(game.Level) bool) {
+// levels yields the levels of a shard, with their numbers, until ctx ends.
+func (l *lineup) levels(ctx context.Context, shard pack.Shard) iter.Seq2[int, game.Level] {
+	return func(yield func(int, game.Level) bool) {
+		number := 0
 		for _, pack := range l.packs {
 			for entry, err := range pack(ctx) {
-				if err != nil || !yield(entry.Level()) {
+				number++
+				if err != nil || shard.Has(number) && !yield(number, entry.Level()) {
 					return
 				}
 			}
@@ -51,7 +56,7 @@ func (a *app) lineUp(ctx context.Context, f *compareFlags, args []string, l *lin
 		}
 	}
 	var first error
-	for level := range l.levels(ctx) {
+	for _, level := range l.levels(ctx, pack.Shard{Number: 1, Count: 1}) {
 		if f.fault(level) == nil {
 			l.costs = level.Puzzle.Describe().Costs || f.run.aim == game.LeastCost
 			return nil
@@ -77,7 +82,10 @@ func (l *lineup) add(ctx context.Context, c claim, only string) error {
 		if err != nil {
 			return err
 		}
-		l.count(entry.Name)
+		l.all++
+		if l.shard.Has(l.all) {
+			l.count(entry.Name)
+		}
 	}
 	return nil
 }

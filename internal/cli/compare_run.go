@@ -30,19 +30,27 @@ func (a *app) compare(f *compareFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	c := &comparison{app: a, flags: f, contenders: contenders}
+	shard, err := parseShard(f.shard)
+	if err != nil {
+		return err
+	}
+	c := &comparison{app: a, flags: f, contenders: contenders, lineup: lineup{shard: shard}}
 	return a.withinEach(&f.run.budgetFlags, f.input.level != "", func(ctx context.Context) error { return a.lineUp(ctx, f, args, &c.lineup) }, c.run)
 }
 
 func (c *comparison) run(ctx context.Context) error {
-	f := c.flags
-	if !c.json && !f.csv {
+	if !c.json && !c.flags.csv {
 		c.table = newCompareTable(c.stdout, c.lineup, c.contenders)
 	}
-	err := c.runAll(ctx)
-	if err != nil {
+	if err := c.runAll(ctx); err != nil {
 		return err
 	}
+	return c.conclude()
+}
+
+// conclude prints what needs all the runs, and returns the exit code.
+func (c *comparison) conclude() (err error) {
+	f := c.flags
 	if c.table != nil {
 		err = c.table.summarise(c.runs, c.contenders)
 	} else if f.csv {
@@ -66,12 +74,13 @@ func (c *comparison) runAll(ctx context.Context) error {
 	const bytesPerRun = 500
 	ctx, c.status = c.watch(ctx, "comparing")
 	defer c.status.stop()
-	for level := range c.lineup.levels(ctx) {
+	for number, level := range c.lineup.levels(ctx, c.lineup.shard) {
 		c.status.set("comparing: puzzle %d of %d", len(c.exits)+1, c.lineup.size)
 		runs := c.runLevel(ctx, level)
 		c.exits = append(c.exits, compareExit(runs))
 		for _, run := range runs {
 			var err error
+			run.Number, run.Puzzles = number, c.lineup.all
 			if c.json {
 				c.status.aside(func() { err = c.printJSON(run) })
 			}

@@ -80,7 +80,7 @@ func (t *compareTable) row(r compare.Run) {
 	var notes []string
 	switch {
 	case r.Length() != nil:
-		length = strconv.Itoa(len(r.Moves))
+		length = strconv.Itoa(*r.Length())
 	case r.Solution != nil && r.Solution.Brief != "":
 		notes = append(notes, r.Solution.Brief)
 	case r.LowerBound > 0 && r.Bound() != nil:

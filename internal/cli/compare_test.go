@@ -107,3 +107,53 @@ func TestCompareBackends(t *testing.T) {
 		t.Errorf("a failing solver: exit %d\n%s%s", code, out, errs)
 	}
 }
+
+func TestCompareMergesShards(t *testing.T) {
+	folder := t.TempDir()
+	save := func(name, text string) string {
+		path := filepath.Join(folder, name)
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+	const more = `{"puzzle":"jugs","name":"none","capacities":[2,6],"goal":{"any":3}}
+{"puzzle":"jugs","name":"broken","capacities":[-3],"goal":{"any":4}}`
+	args := []string{save("pack.jsonl", comparePack+more), "../../examples/bridge.star", "--engines", "sat,bfs"}
+	var shards []string
+	for _, shard := range []string{"3/3", "1/3", "2/3"} {
+		_, out, _ := runCompare("", append(args, "--json", "--shard", shard)...)
+		shards = append(shards, save(shard[:1], "\ufeff"+strings.ReplaceAll(out, "\n", "\r\n")))
+	}
+	untimed := func(text string) string {
+		return regexp.MustCompile(`,\d+\.\d{6},\d*,`).ReplaceAllString(text, ",")
+	}
+	wantCode, want, _ := runCompare("", append(args, "--csv")...)
+	code, got, errs := runCompare("", append(shards, "--merge", "--csv")...)
+	if code != wantCode || untimed(got) != untimed(want) || strings.Count(got, "\n") != 10 {
+		t.Errorf("exit %d\n%s%s\nwant exit %d\n%s", code, got, errs, wantCode, want)
+	}
+
+	const other = `{"name":"none","contender":"z","number":3,"puzzles":5,"status":"optimal","length":2,"lower_bound":2}`
+	for _, c := range []struct {
+		stdin string
+		args  []string
+		code  exitCode
+		words string
+	}{
+		{"", shards, exitBadInput, "sat/builtin        4 of 4"},
+		{"", shards[:1], exitGaveUp, "no run on 4 of the 5 puzzles, from puzzle 1 on"},
+		{"", []string{shards[0], shards[0]}, exitBadInput, "line 1: \"none\" has a second run"},
+		{other, []string{shards[0], "-"}, exitNo, "bfs says unsolvable, z says optimal in 2"},
+		{strings.Replace(other, "none", "else", 1), []string{shards[0], "-"}, exitBadInput, `puzzle 3 is "else" here`},
+		{other + "\n" + other[:40], []string{"-"}, exitBadInput, "line 2: not a whole line"},
+		{comparePack, []string{"-"}, exitBadInput, "line 1: not a line from compare --json"},
+		{"", []string{"-"}, exitBadInput, "no runs"},
+		{"", []string{shards[0], "--engines", "bfs"}, exitBadInput, "takes no --engines"},
+		{"", []string{shards[0], "--svg", shards[0]}, exitBadInput, "--svg"},
+	} {
+		if code, out, errs := runCompare(c.stdin, append(c.args, "--merge")...); code != c.code || !strings.Contains(out+errs, c.words) {
+			t.Errorf("%q: exit %d, want %d and %q\n%s%s", c.args, code, c.code, c.words, out, errs)
+		}
+	}
+}

@@ -16,6 +16,8 @@ import (
 type Run struct {
 	Name      string
 	Contender string // what was asked to answer, such as "astar" or "sat/z3"
+	// Number is the place of the puzzle, from 1, among the Puzzles of all shards.
+	Number, Puzzles int
 	game.Result
 	Memory       *int64 // nil if it could not be measured
 	Variant      string // of the rules, if the kind has a choice
@@ -29,7 +31,9 @@ func (r Run) MarshalJSON() ([]byte, error) {
 	return game.JoinJSON(struct {
 		Name      string `json:"name"`
 		Contender string `json:"contender,omitempty"`
-	}{r.Name, r.Contender}, r.Result, struct {
+		Number    int    `json:"number"`
+		Puzzles   int    `json:"puzzles"`
+	}{r.Name, r.Contender, r.Number, r.Puzzles}, r.Result, struct {
 		Memory       *int64 `json:"memory_bytes,omitempty"`
 		Disagreement string `json:"disagreement,omitempty"`
 		Rules        string `json:"rules,omitempty"`

@@ -63,6 +63,9 @@ func (f Finding) Undecided() bool {
 // A Shard is every Count-th level of a pack, beginning with level Number, which counts from 1.
 type Shard struct{ Number, Count int }
 
+// Has reports whether the level with a number is in the shard.
+func (s Shard) Has(number int) bool { return (number-1)%s.Count == s.Number-1 }
+
 // An Audit is the check of one shard of a pack. It reads each level when its turn comes.
 type Audit struct {
 	Stopped error // the budget that kept [Audit.Findings] from reaching every level
@@ -130,7 +133,7 @@ func (a *Audit) Findings(ctx context.Context, s *Solver, fits func(what string, 
 			if a.Stopped = a.screen(ctx, level, place{entry.Name, entry.File, entry.Number}, &seen, &f); a.Stopped != nil {
 				return
 			}
-			if (entry.Number-1)%a.shard.Count == a.shard.Number-1 {
+			if a.shard.Has(entry.Number) {
 				if left--; !yield(task{level, f}) {
 					return
 				}
