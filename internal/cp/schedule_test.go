@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/decant/decant/internal/cdcl"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/testutil/proptest"
 )
@@ -81,6 +82,39 @@ func TestCumulative(t *testing.T) {
 		tr.Dispatch(tasks)
 		tr.expect(func(p point) bool { return p.fits(tasks, capacity) })
 	})
+}
+
+func unitTask(start View, duration int) Task {
+	return Task{Start: start, End: start.Plus(duration), Duration: Const(duration), Demand: Const(1)}
+}
+
+func TestShortTaskBehindLongOnes(t *testing.T) {
+	proptest.Check(t, 10, func(t *rapid.T) {
+		tr := newTrial(t)
+		short := unitTask(tr.variable(0, 7).Times(4), proptest.Between(t, 1, 2))
+		if proptest.OneIn(t, 3) {
+			short.Present = tr.boolean().AtLeast(1)
+		}
+		tasks := []Task{short, unitTask(tr.variable(-2, 2), 11), unitTask(tr.variable(10, 14), 11)}
+		tr.Cumulative(tasks, Const(1))
+		tr.expect(func(p point) bool { return p.fits(tasks, Const(1)) })
+	})
+}
+
+func TestReasonDoesNotGrowWithTheTimeUnit(t *testing.T) {
+	const long = 1 << 16
+	sat := cdcl.NewPortfolio(1, cdcl.Options{})
+	s := New(sat)
+	start := s.NewInt(ir.Range(0, 2*long), Decision)
+	s.Cumulative([]Task{unitTask(start.View(), 1), unitTask(Const(0), long)}, Const(1))
+	longest := 0
+	s.engines[0].Audit(func(because []Fact, _ Fact) { longest = max(longest, len(because)) })
+	if status, err := sat.Solve(t.Context(), nil); status != cdcl.Sat || s.Value(start) != long {
+		t.Fatalf("got %v, %v", status, err)
+	}
+	if longest == 0 || longest > 50 {
+		t.Errorf("the longest reason has %d facts", longest)
+	}
 }
 
 // Energy goes ahead of the timetable here, so that it has the most to find.

@@ -66,7 +66,7 @@ func (p *timetable) Propagate(e *Engine) bool {
 		return true
 	}
 	if f := p.capacity.AtLeast(min(peak.height, e.Max(p.capacity)+1)); !e.Holds(f) {
-		because := p.running(e, p.tasks[0], p.parts, peak.from, p.capacity.leastFor(f), -1, nil)
+		because := p.running(e, p.tasks[0], p.parts, peak.from, peak.from, p.capacity.leastFor(f), -1, nil)
 		if !e.Infer(f, because...) {
 			return false
 		}
@@ -172,7 +172,7 @@ func (p *timetable) limitDemand(e *Engine, i int) bool {
 		return true
 	}
 	because := []Fact{t.Present, t.Start.AtMost(peak.from), t.End.AtLeast(peak.from + 1), e.Ceiling(p.capacity)}
-	because = p.running(e, p.tasks[0], p.parts, peak.from, others, int32(i), because)
+	because = p.running(e, p.tasks[0], p.parts, peak.from, peak.from, others, int32(i), because)
 	return e.Infer(f, because...)
 }
 
@@ -213,7 +213,8 @@ func (p *timetable) sweep(e *Engine, direction, i int, own part, capacity int) b
 }
 
 // Explain goes back from the bound by moments without room, no further apart than the duration,
-// to one that the task could not end before.
+// to one that the task could not end before. After a few, it takes a whole stretch at a time, as the sweep does,
+// or a short task behind a long one would have a reason as long as the ratio of the two.
 func (p *timetable) Explain(e *Engine, f Fact, hint int32, into []Fact) []Fact {
 	tasks, i := p.tasks[hint&1], hint>>2
 	t := &tasks[i]
@@ -228,15 +229,33 @@ func (p *timetable) Explain(e *Engine, f Fact, hint int32, into []Fact) []Fact {
 	demand, capacity := e.MinThen(t.Demand), e.MaxThen(p.capacity)
 	parts := p.partsThen(e, tasks, i, min(earliest, start-1))
 	into = append(into, t.Demand.AtLeast(demand), p.capacity.AtMost(capacity))
-	for start > earliest {
-		moment := firstOverload(e, parts, start-1, capacity-demand)
-		into = p.running(e, tasks, parts, moment, capacity-demand+1, i, into)
-		if moment < end {
-			return append(into, t.End.AtLeast(moment+1))
+	for steps := 0; start > earliest; steps++ {
+		last := firstOverload(e, parts, start-1, capacity-demand)
+		first := last
+		if steps >= mostSteps && last >= end {
+			first = max(lastRise(parts, last), end-1)
 		}
-		start, into = moment+1-duration, append(into, t.Duration.AtLeast(duration))
+		into = p.running(e, tasks, parts, first, last, capacity-demand+1, i, into)
+		if last >= end {
+			into = append(into, t.Duration.AtLeast(duration))
+		}
+		if first < end {
+			return append(into, t.End.AtLeast(first+1))
+		}
+		start = first + 1 - duration
 	}
 	return append(into, t.Start.AtLeast(start))
+}
+
+// lastRise returns since when all the parts that cover a moment have run.
+func lastRise(parts []part, moment int) int {
+	rise := math.MinInt
+	for _, q := range parts {
+		if q.height > 0 && q.from <= moment && moment < q.to {
+			rise = max(rise, q.from)
+		}
+	}
+	return rise
 }
 
 // partsThen returns the compulsory parts that the tasks but one had, and that last beyond a moment.
@@ -276,10 +295,11 @@ func firstOverload(e *Engine, parts []part, moment, room int) int {
 	panic("cp: a task was moved for no reason")
 }
 
-// running appends facts by which the tasks but one use at least so much at a moment. It leaves out those that it can.
-func (p *timetable) running(e *Engine, tasks []Task, parts []part, moment, least int, but int32, into []Fact) []Fact {
+// running appends facts by which the tasks but one use at least so much at each moment from first to last.
+// It leaves out those that it can.
+func (p *timetable) running(e *Engine, tasks []Task, parts []part, first, last, least int, but int32, into []Fact) []Fact {
 	e.Tick(len(parts))
-	runs := func(q part) bool { return q.height > 0 && q.from <= moment && moment < q.to && q.task != but }
+	runs := func(q part) bool { return q.height > 0 && q.from <= first && last < q.to && q.task != but }
 	excess := -least
 	for _, q := range parts {
 		if runs(q) {
@@ -291,12 +311,12 @@ func (p *timetable) running(e *Engine, tasks []Task, parts []part, moment, least
 			continue
 		}
 		t := &tasks[q.task]
-		certain := e.RootMin(t.End) > moment && -e.RootMin(t.Start.Neg()) <= moment
+		certain := e.RootMin(t.End) > last && -e.RootMin(t.Start.Neg()) <= first
 		if q.height <= excess && !certain {
 			excess -= q.height
 			continue
 		}
-		into = append(into, t.Present, t.Start.AtMost(moment), t.End.AtLeast(moment+1), t.Demand.AtLeast(q.height))
+		into = append(into, t.Present, t.Start.AtMost(first), t.End.AtLeast(last+1), t.Demand.AtLeast(q.height))
 	}
 	return into
 }
