@@ -80,7 +80,7 @@ func (n Network) allows(next []int32) bool {
 		}
 	}
 	for v, to := range next {
-		length, load := 1, 0
+		length := 1
 		switch {
 		case int(to) == v:
 		case n.Demands == nil:
@@ -89,7 +89,8 @@ func (n Network) allows(next []int32) bool {
 			}
 			return length == moved
 		case v > 0:
-			for load = n.Demands[v]; to != 0 && int(to) != v; to = next[to] {
+			load := n.Demands[v]
+			for ; to != 0 && int(to) != v; to = next[to] {
 				length, load = length+1, load+n.Demands[to]
 			}
 			if to != 0 || length > 1 && load > n.Capacity {

@@ -35,15 +35,15 @@ func (m *routing) add(facts ...ir.Ref) {
 	}
 }
 
-func (m *routing) ints(lo, hi int) (xs []ir.Ref) {
+func (m *routing) ints(hi int) (xs []ir.Ref) {
 	for range places {
-		xs = append(xs, m.NewInt("", ir.Range(lo, hi)))
+		xs = append(xs, m.NewInt("", ir.Range(0, hi)))
 	}
 	return xs
 }
 
 func (m *routing) successors() []ir.Ref {
-	next := m.ints(0, places-1)
+	next := m.ints(places-1)
 	for i := range places * places {
 		m.arcs = append(m.arcs, m.EqConst(next[i/places], i%places))
 	}
@@ -52,7 +52,7 @@ func (m *routing) successors() []ir.Ref {
 
 // matrix has place 0 as the depot, and calls link for each arc between two others.
 func (m *routing) matrix(link func(taken, before, after ir.Ref, from, to int) ir.Ref) {
-	in, out, loads := make([][]ir.Ref, places), make([][]ir.Ref, places), m.ints(0, capacity)
+	in, out, loads := make([][]ir.Ref, places), make([][]ir.Ref, places), m.ints(capacity)
 	for i := range places * places {
 		from, to := i/places, i%places
 		if from == to {
@@ -102,7 +102,7 @@ var styles = map[string]func(m *routing){
 		})
 	},
 	"predecessors": func(m *routing) {
-		next, previous, loads := m.successors(), m.ints(0, places-1), m.ints(0, capacity)
+		next, previous, loads := m.successors(), m.ints(places-1), m.ints(capacity)
 		m.add(m.Inverse(next, previous))
 		loads[0], loads[1] = m.Const(0), m.Const(0)
 		for v := 2; v < places; v++ {
@@ -110,21 +110,21 @@ var styles = map[string]func(m *routing){
 		}
 	},
 	"guarded elements": func(m *routing) {
-		next, loads := m.successors(), m.ints(0, capacity)
+		next, loads := m.successors(), m.ints(capacity)
 		m.add(m.Circuit(next))
 		for v, x := range next {
 			m.add(m.Implies(m.GeConst(x, 2), m.Le(m.Scale(1, loads[v], m.demands[v]+1), m.Element(x, loads))))
 		}
 	},
 	"named elements": func(m *routing) {
-		next, loads, arrivals := m.successors(), m.ints(0, capacity), m.ints(0, capacity)
+		next, loads, arrivals := m.successors(), m.ints(capacity), m.ints(capacity)
 		m.add(m.Circuit(next))
 		for v := 2; v < places; v++ {
 			m.add(m.Eq(arrivals[v], m.Element(next[v], loads)), m.Eq(arrivals[v], m.Scale(1, loads[v], m.demands[v])))
 		}
 	},
 	"labels": func(m *routing) {
-		next, vehicle := m.giantTour(), m.ints(0, depots-1)
+		next, vehicle := m.giantTour(), m.ints(depots-1)
 		for from, x := range next {
 			if from < depots {
 				vehicle[from] = m.Const(from)

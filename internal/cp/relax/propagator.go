@@ -121,7 +121,7 @@ func (p *Propagator) LimitIf(when cp.Fact, k int) {
 	p.limits = slices.DeleteFunc(p.limits, func(l limit) bool { return l.k >= p.limit || e.Fails(l.when) })
 	slices.SortStableFunc(p.limits, func(a, b limit) int { return cmp.Compare(b.k, a.k) })
 	if p.plans != nil && p.attempts <= mostAttempts { // one solve may show that a bin fewer is impossible
-		p.pace.resume(e.Work())
+		p.resume(e.Work())
 	}
 	e.Watch(p.id, when.Var)
 	e.Wake(p.id)
@@ -134,8 +134,8 @@ func (p *Propagator) Undo(level int) {
 	}
 	before := p.stepBefore(len(p.steps))
 	p.premises, p.fixings = p.premises[:before.premises], p.fixings[:before.fixings]
-	p.guide.undo()
-	if p.pace.review(p.engine.Work(), p.open()); p.on {
+	p.undo()
+	if p.review(p.engine.Work(), p.open()); p.on {
 		p.engine.Wake(p.id)
 	}
 }

@@ -42,7 +42,8 @@ const (
 	termTime       = 2 * time.Nanosecond // the nominal time to visit a term
 	slice          = 4 * time.Millisecond
 	integrality    = 1e-6
-	worthAttaching = 0.75 // of the gap, left open
+	tourCredit     = 150 * time.Millisecond // the work that a tour may take to show a bound
+	worthAttaching = 0.75                   // of the gap, left open
 	greatestCost   = 1024
 	mostNewRows    = 200 // in a round, beside a share of those that are loaded
 	idleSolves     = 50  // after which a row is unloaded
@@ -105,6 +106,9 @@ func (r *Relaxation) open() float64 {
 // Promising reports whether the relaxation is likely to repay a place in the search. Bins always do. The bound on a tour
 // tends to be good even while the best solution is not.
 func (r *Relaxation) Promising() bool {
+	if r.tours != nil && r.least < r.most && !r.Ready() && r.meter.Spent() < tourCredit {
+		return true
+	}
 	return r.open() <= worthAttaching || r.plans != nil || r.tours != nil && r.Closed() > 0
 }
 
