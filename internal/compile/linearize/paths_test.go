@@ -43,7 +43,7 @@ func (m *routing) ints(hi int) (xs []ir.Ref) {
 }
 
 func (m *routing) successors() []ir.Ref {
-	next := m.ints(places-1)
+	next := m.ints(places - 1)
 	for i := range places * places {
 		m.arcs = append(m.arcs, m.EqConst(next[i/places], i%places))
 	}

@@ -14,7 +14,6 @@ type attempt struct {
 	plan      int
 	begun     bool
 	conflicts int64 // when it began
-	limit     int   // the plans before it have failed within this limit
 }
 
 const (
@@ -24,15 +23,12 @@ const (
 	mostAttempts = 100
 )
 
-// followPlan tries each plan once for each limit. The zero Fact is a restart.
+// followPlan tries each plan once for each limit that is given. The zero Fact is a restart.
 func (p *Propagator) followPlan(e *cp.Engine) (cp.Fact, bool) {
 	if p.planning = false; p.plans == nil || p.attempts > mostAttempts {
 		return cp.Fact{}, false
 	}
 	a := &p.attempt
-	if limit := p.limitNow(e).k; limit != a.limit {
-		*a = attempt{limit: limit}
-	}
 	for ; a.plan < len(p.plans); a.plan, a.begun = a.plan+1, false {
 		if !a.begun {
 			a.begun, a.conflicts = true, e.Conflicts()

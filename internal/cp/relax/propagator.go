@@ -122,6 +122,7 @@ func (p *Propagator) LimitIf(when cp.Fact, k int) {
 	slices.SortStableFunc(p.limits, func(a, b limit) int { return cmp.Compare(b.k, a.k) })
 	if p.plans != nil && p.attempts <= mostAttempts { // one solve may show that a bin fewer is impossible
 		p.resume(e.Work())
+		p.attempt = attempt{}
 	}
 	e.Watch(p.id, when.Var)
 	e.Wake(p.id)
