@@ -130,9 +130,10 @@ func (n Network) isRouted(taken []int) bool {
 		in[a.To]++
 		out[a.From]++
 		next[a.From] = a.To
-		if a.From == 0 {
+		switch a.From {
+		case 0:
 			firsts = append(firsts, a.To)
-		} else if a.From == a.To {
+		case a.To:
 			served++
 		}
 	}

@@ -204,7 +204,7 @@ func (o *optimizer) ask(ctx context.Context, p *session.Problem, assumption ir.R
 	for _, w := range o.workers {
 		if w.raced > 0 {
 			o.worked += w.raced
-			w.record.add(o.cost-w.cost, w.raced, o.worked)
+			w.add(o.cost-w.cost, w.raced, o.worked)
 		}
 	}
 	if a.Satisfiable {
