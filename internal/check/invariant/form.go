@@ -3,8 +3,10 @@ package invariant
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/work"
 )
 
 // Abstract interpretation of expressions over linear congruences (Granger, 1991).
@@ -62,6 +64,7 @@ type analysis struct {
 	strides []int
 	box     box // the variables that it pins are constants
 	forms   map[ir.Ref]form
+	meter   *work.Meter
 }
 
 func (a *analysis) form(r ir.Ref) form {
@@ -73,6 +76,9 @@ func (a *analysis) form(r ir.Ref) form {
 			f = unknown(r, 0, 1)
 		}
 		a.forms[r] = f
+	}
+	if len(f.coefs) > longForm { // each use passes over it, so a sum that many nodes share takes quadratic time
+		a.meter.Tick(time.Duration(len(f.coefs)) * work.Node)
 	}
 	return f
 }
@@ -155,9 +161,10 @@ type Change []Delta
 type Delta struct{ Var, By int }
 
 // Changes returns vectors of which whatever the action does, in a state that keeps the strides, is an integer combination.
-func Changes(s *ir.System, strides []int, action ir.Action) []Change {
+// It ticks the meter for long sums alone.
+func Changes(s *ir.System, strides []int, action ir.Action, meter *work.Meter) []Change {
 	g := s.Graph
-	a := analysis{s: s, strides: strides, box: boxOf(g, conjuncts(g, action.Guard)), forms: map[ir.Ref]form{}}
+	a := analysis{s: s, strides: strides, box: boxOf(g, conjuncts(g, action.Guard)), forms: map[ir.Ref]form{}, meter: meter}
 	const constant = -1
 	byUnknown := map[int]Change{}
 	for _, effect := range action.Effects {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/work"
+	"github.com/decant/decant/internal/work/budget"
 )
 
 // conjuncts returns Booleans, none of them a conjunction, that all hold if r does.
@@ -76,10 +77,11 @@ type Clash struct {
 	Want ir.Interval
 }
 
-// Excludes reports whether no state that keeps the invariant meets the goal. It may fail to see that none does.
-// The invariant must have passed [Invariant.Check].
+// Excludes reports whether no state that keeps the invariant meets the goal. It may fail to see that none does,
+// as it does if ctx ends. The invariant must have passed [Invariant.Check].
 func (inv Invariant) Excludes(ctx context.Context, s *ir.System) (clashes []Clash, excluded bool) {
-	e := exclusion{analysis{s: s, strides: inv.Strides, forms: map[ir.Ref]form{}}, inv.Sums, map[ir.Ref]bool{}, nil}
+	defer budget.Catch(new(error))
+	e := exclusion{analysis{s: s, strides: inv.Strides, forms: map[ir.Ref]form{}, meter: work.Of(ctx)}, inv.Sums, map[ir.Ref]bool{}, nil}
 	excluded = e.excludes(ctx, s.Goal)
 	return e.clashes, excluded
 }

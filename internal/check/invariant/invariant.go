@@ -12,6 +12,7 @@ import (
 
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/work"
+	"github.com/decant/decant/internal/work/budget"
 )
 
 // An Invariant says what no action changes. Each part speaks of differences from the start, so it holds there.
@@ -50,12 +51,13 @@ func divides(modulus int, x *big.Int) bool {
 func multiple(x, modulus int) bool { return x == 0 || modulus != 0 && x%modulus == 0 }
 
 // Check returns nil if every action of s keeps the invariant.
-func (inv Invariant) Check(ctx context.Context, s *ir.System) error {
+func (inv Invariant) Check(ctx context.Context, s *ir.System) (err error) {
+	defer budget.Catch(&err)
 	if err := inv.validate(len(s.Start)); err != nil {
 		return err
 	}
 	for i, action := range s.Actions {
-		changes := Changes(s, inv.Strides, action)
+		changes := Changes(s, inv.Strides, action, work.Of(ctx))
 		for _, change := range changes {
 			if slices.ContainsFunc(change, func(d Delta) bool { return !multiple(d.By, inv.Strides[d.Var]) }) {
 				return fmt.Errorf("action %d can change a variable by other than its stride", i+1)

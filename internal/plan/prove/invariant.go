@@ -10,6 +10,7 @@ import (
 	"github.com/decant/decant/internal/check/invariant"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/work"
+	"github.com/decant/decant/internal/work/budget"
 )
 
 // Invariants is what [Guess] found.
@@ -28,6 +29,9 @@ func Guess(ctx context.Context, s *ir.System) (Invariants, error) {
 	strides, changes, err := guessStrides(ctx, s)
 	if err != nil {
 		return Invariants{}, err
+	}
+	if strides == nil {
+		return Invariants{Invariant: trivial}, nil
 	}
 	sums := guessSums(ctx, strides, changes)
 	candidates := []invariant.Invariant{{Strides: strides}}
@@ -51,18 +55,22 @@ func Guess(ctx context.Context, s *ir.System) (Invariants, error) {
 
 // guessStrides is congruence analysis (Granger, 1989). It supposes that no variable changes, and lowers their
 // strides until the actions keep them.
-// It returns the changes that the actions then make.
+// It returns the changes that the actions then make, or no strides if long sums make that too slow, and the changes too many.
 func guessStrides(ctx context.Context, s *ir.System) (strides []int, all []invariant.Change, err error) {
-	const actionTime = 6 * time.Microsecond
+	const actionTime, longSumsTime = 6 * time.Microsecond, 100 * time.Millisecond
+	defer budget.Catch(&err)
 	meter := work.Of(ctx)
+	deadline := meter.Spent() + longSumsTime
 	strides = make([]int, len(s.Start))
 	for lowered := true; lowered; {
 		lowered, all = false, all[:0]
 		for _, action := range s.Actions {
-			if err := meter.Spend(actionTime); err != nil {
-				return nil, nil, err
+			if meter.Spent() > deadline {
+				return nil, nil, nil
 			}
-			for _, change := range invariant.Changes(s, strides, action) {
+			meter.Tick(actionTime)
+			deadline += actionTime
+			for _, change := range invariant.Changes(s, strides, action, meter) {
 				all = append(all, change)
 				for _, d := range change {
 					stride := ir.GCD(strides[d.Var], d.By)

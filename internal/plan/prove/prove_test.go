@@ -1,10 +1,13 @@
 package prove_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -17,6 +20,7 @@ import (
 	"github.com/decant/decant/internal/testutil/puzzletest"
 	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/internal/unwrap"
+	"github.com/decant/decant/internal/work"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/puzzles/jugs"
 )
@@ -126,6 +130,47 @@ func TestNamedValuesAreNoAmounts(t *testing.T) {
 		if got := reasonOf(t, s); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+// Each item of an array may get the sum of them all, which takes time quadratic in their number.
+func TestLongSumsKeepTheTimeout(t *testing.T) {
+	const n = 400
+	s := model.NewSystem[int]()
+	items, index := s.Ints("item", 0, 1000, make([]int, n)...), s.Int("index", 0, n-1, 0)
+	total := model.Sum(items...)
+	for i := range 12 {
+		s.Action(i, model.True(), model.SetElement(items, index, total.Add(model.Const(i))))
+	}
+	s.Goal(total.In(7))
+	system := open(t, s)
+	// counted returns the work that run counts.
+	counted := func(ctx context.Context, run func(context.Context)) (spent time.Duration) {
+		work.Interleave(ctx, work.Task{Run: func(ctx context.Context) bool {
+			run(ctx)
+			spent = work.Of(ctx).Spent()
+			return true
+		}})
+		return spent
+	}
+	const action = n * n * work.Node
+	spent := counted(t.Context(), func(ctx context.Context) {
+		if found, err := prove.Guess(ctx, system); err != nil || found.Reason != "" || len(found.Sums) > 0 {
+			t.Errorf("%q, %v", found.Reason, err)
+		}
+	})
+	if spent < action || spent > 20*action {
+		t.Errorf("guessing counted %v, where an action takes %v", spent, action)
+	}
+	spent = counted(t.Context(), func(ctx context.Context) {
+		ctx, cancel := context.WithCancel(ctx)
+		cancel()
+		if err := invariant.Trivial(system).Check(ctx, system); !errors.Is(err, context.Canceled) {
+			t.Error(err)
+		}
+	})
+	if spent < n*work.Node || spent > action/10 {
+		t.Errorf("a cancelled check counted %v, where an action takes %v", spent, action)
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"math/big"
 	"slices"
 	"time"
+
+	"github.com/decant/decant/internal/work"
 )
 
 // candidates yields whole multipliers of the rows that are nearly in proportion to a ray. None is negative.
@@ -32,7 +34,7 @@ func (e *equation) candidates(ray []float64) iter.Seq[[]big.Int] {
 			for i, y := range scaled {
 				big.NewFloat(math.Round(y)).Int(&rounded[i])
 			}
-			if !yield(rounded) || !yield(whole(e.vertex(scaled))) {
+			if !yield(rounded) || !yield(whole(e.vertex(scaled), e.meter)) {
 				return
 			}
 		}
@@ -119,14 +121,16 @@ func (e *equation) substitute(s sum, row int32, definition sum) {
 }
 
 // whole returns the least whole multiple of some numbers, with 0 for any that is negative.
-func whole(numbers []big.Rat) []big.Int {
+func whole(numbers []big.Rat, meter *work.Meter) []big.Int {
 	scale, divisor, result := big.NewRat(1, 1), new(big.Int), make([]big.Int, len(numbers))
 	var x big.Rat
 	for i := range numbers {
+		meter.Tick(time.Duration(1+scale.Num().BitLen()/64) * ratTime)
 		scale.Mul(scale, new(big.Rat).SetInt(x.Mul(&numbers[i], scale).Denom()))
 	}
 	for i := range numbers {
 		if numbers[i].Sign() > 0 {
+			meter.Tick(time.Duration(1+scale.Num().BitLen()/64) * ratTime)
 			divisor.GCD(nil, nil, divisor, result[i].Set(x.Mul(&numbers[i], scale).Num()))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/decant/decant/internal/plan/analysis/task"
 	"github.com/decant/decant/internal/testutil/proptest"
 	"github.com/decant/decant/internal/testutil/tasktest"
+	"github.com/decant/decant/internal/work"
 	"github.com/decant/decant/internal/work/budget"
 	"github.com/decant/decant/model"
 )
@@ -76,7 +77,7 @@ func TestOperatorsEnterAsTheyAreNeeded(t *testing.T) {
 }
 
 func TestWhole(t *testing.T) {
-	got := whole([]big.Rat{*big.NewRat(2, 3), *big.NewRat(-1, 1), *big.NewRat(4, 5), {}})
+	got := whole([]big.Rat{*big.NewRat(2, 3), *big.NewRat(-1, 1), *big.NewRat(4, 5), {}}, work.Of(t.Context()))
 	for i, want := range []int64{5, 0, 6, 0} {
 		if got[i].Int64() != want {
 			t.Errorf("number %d is %v, not %d", i, &got[i], want)
