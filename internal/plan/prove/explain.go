@@ -55,6 +55,7 @@ func list(n, most int, thing func(i int) string) string {
 
 func explainWeights(t *task.Task, w *weight.Weights) string {
 	var terms []scored
+	var facts []task.Fact // that score
 	start, goal := new(big.Int).Set(w.Start), new(big.Int).Set(w.Goal)
 	for v := range int32(len(t.Sizes)) {
 		// A variable always has one value, so the same amount may be taken from the weight of each.
@@ -67,12 +68,17 @@ func explainWeights(t *task.Task, w *weight.Weights) string {
 			base = commonest(of, values)
 		}
 		for _, value := range values {
-			terms = append(terms, scored{new(big.Int).Sub(&of[value], base), t.Describe(task.Fact{Var: v, Value: value})})
+			if f := (task.Fact{Var: v, Value: value}); of[value].Cmp(base) != 0 {
+				terms, facts = append(terms, scored{new(big.Int).Sub(&of[value], base), t.Describe(f)}), append(facts, f)
+			}
 		}
 		start.Sub(start, base)
 		goal.Sub(goal, base)
 	}
 	terms = slices.DeleteFunc(terms, func(x scored) bool { return x.points.Sign() == 0 })
+	if len(terms) == 1 && len(facts) == 1 {
+		return explainFixed(t, facts[0])
+	}
 	slices.SortStableFunc(terms, func(a, b scored) int { return b.points.CmpAbs(a.points) })
 	change, bound := "raises", "least"
 	if negative := slices.DeleteFunc(slices.Clone(terms), func(x scored) bool { return x.points.Sign() > 0 }); 2*len(negative) > len(terms) {
@@ -86,6 +92,14 @@ func explainWeights(t *task.Task, w *weight.Weights) string {
 		return fmt.Sprintf("score %s: no move %s the score, and the goal needs a move that does", points, change)
 	}
 	return fmt.Sprintf("score %s: the start scores %s, no move %s the score, and a goal scores at %s %s", points, brief(start), change, bound, brief(goal))
+}
+
+// explainFixed is for a score or a count of one fact, which is plainer without the numbers.
+func explainFixed(t *task.Task, f task.Fact) string {
+	if t.Start[f.Var] == int(f.Value) {
+		return "the start has " + t.Spell(f) + ", no move changes that, and " + otherwise
+	}
+	return "the goal needs " + t.Spell(f) + ", and no move brings that about"
 }
 
 // slopeOf returns the weight of a unit, if the weights of at least two values lie on a line, or else nil.
@@ -156,6 +170,9 @@ func explainParity(t *task.Task, count *parity.Count) string {
 			facts[i].Value, odd = 1, !odd
 		}
 	}
+	if len(facts) == 1 {
+		return explainFixed(t, facts[0])
+	}
 	counted := list(len(facts), maxNamed, func(i int) string { return t.Describe(facts[i]) })
 	kept, goal := keepsParity(odd)
 	return fmt.Sprintf("%s%s. %s, and %s", countWhich, counted, kept, goal)
@@ -202,5 +219,5 @@ func explainDeadEnds(t *task.Task, p *deadend.Proof) string {
 	}
 	r := p.Resource.Var
 	return fmt.Sprintf("no move refills %s, and from %s it runs out before %s can meet the goal%s",
-		t.Name(r), t.Describe(task.Fact{Var: r, Value: int32(t.Start[r])}), followed, relaxed)
+		t.Name(r), t.Spell(task.Fact{Var: r, Value: int32(t.Start[r])}), followed, relaxed)
 }

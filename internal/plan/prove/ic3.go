@@ -274,7 +274,7 @@ func (p *ic3) verifyInvariant(ctx context.Context, cubes []cube) (Decision, erro
 	for _, c := range cubes {
 		d.Region.Boxes, escapes = append(d.Region.Boxes, c.box(p.g)), append(escapes, p.inside(c, p.far.state))
 	}
-	d.Reason = explainRegion(d.Region)
+	d.Reason = explainRegion(p.s, p.inv, d.Region)
 	escaped := p.g.And(p.g.Or(escapes...), p.g.Or(p.far.origin, p.g.And(p.activation[1], p.moved)))
 	o, err := p.check(ctx, p.g.Or(escaped, p.g.And(p.activation[1], p.near.target)))
 	if err == nil && (o.model != nil || !d.Region.Contains(p.s.Start)) {

@@ -3,18 +3,23 @@ package prove_test
 import (
 	"context"
 	"fmt"
+	"math/big"
+	"regexp"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/decant/decant/backends"
 	"github.com/decant/decant/backends/builtin"
+	"github.com/decant/decant/internal/check/invariant"
 	"github.com/decant/decant/internal/compile/session"
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/plan"
 	"github.com/decant/decant/internal/plan/analysis"
 	"github.com/decant/decant/internal/plan/analysis/price"
 	"github.com/decant/decant/internal/plan/analysis/task"
+	"github.com/decant/decant/internal/plan/analysis/weight"
 	"github.com/decant/decant/internal/plan/prove"
 	"github.com/decant/decant/internal/testutil/proptest"
 	"github.com/decant/decant/internal/testutil/tasktest"
@@ -51,7 +56,7 @@ func TestReasonsOfLemmas(t *testing.T) {
 		system *ir.System
 		want   string
 	}{
-		{tasktest.Open(lock), "even if the variables are followed only two at a time, no moves bring about both open and key, which the goal needs"},
+		{tasktest.Open(lock), "the goal needs open together with key = true, and no moves bring that about, as following the variables two at a time shows"},
 		{tasktest.Open(tasktest.FrenchSolitaire()), "count which of these hold: [-3 0], [-3 1], [-1 -3], [-1 -2], [-1 0] and 12 more. " +
 			"The count is even at the start, every move changes it by an even number, and in a goal it is odd"},
 		{tasktest.Open(tasktest.SwappedTiles(3)), "count which of these facts and pairs of facts hold: cell 0 = 0, cell 0 = 0 with cell 1 = 2, "},
@@ -61,6 +66,45 @@ func TestReasonsOfLemmas(t *testing.T) {
 	} {
 		if got := byLemmas(t, c.system, plan.SAT); got.Status != plan.Unsolvable || !strings.HasPrefix(got.Reason, c.want) || got.Engine != plan.SAT {
 			t.Errorf("%v by %v: %q", got.Status, got.Engine, got.Reason)
+		}
+	}
+}
+
+func TestReasonsNameTheVariables(t *testing.T) {
+	// A counter that can only fall from 2, and lamps of which at most one is ever lit.
+	system := func(goal func(x model.Int, lamps []model.Bool) model.Bool) *ir.System {
+		s := model.NewSystem[int]()
+		x, lamps := s.Int("x", 0, 5, 2), s.Bools("lamp", false, false, false)
+		s.Action(-1, model.True(), x.Set(x.Sub(model.Const(1))))
+		for i, lamp := range lamps {
+			s.Action(i, model.Or(lamps...).Not(), lamp.Set(model.True()))
+		}
+		s.Goal(goal(x, lamps))
+		return tasktest.Open(s)
+	}
+	twoLamps := system(func(_ model.Int, lamps []model.Bool) model.Bool {
+		return lamps[0].And(lamps[1].Or(lamps[2])).Or(lamps[1].And(lamps[2]))
+	})
+	high := system(func(x model.Int, _ []model.Bool) model.Bool { return x.In(3) })
+	view := tasktest.View(t, high, task.Options{NoMutexes: true})
+	// one returns the reason of a weight on one value of x.
+	one := func(value int32, points, start, goal int64) string {
+		w := &weight.Weights{Of: make([]big.Int, view.NumFacts()), Start: big.NewInt(start), Goal: big.NewInt(goal)}
+		w.Of[view.Index(task.Fact{Value: value})].SetInt64(points)
+		return prove.Explain(&analysis.Refutation{Task: view, Weights: w})
+	}
+	induction, err := prove.IC3(t.Context(), high, invariant.Trivial(high), builtin.New(), backends.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range [][2]string{
+		{byLemmas(t, twoLamps, plan.SAT).Reason, `^each way to meet the goal needs .* such as lamp\[.\] = true together with lamp\[.\] = true`},
+		{one(3, 1, 0, 1), `^the goal needs x = 3, and no move brings that about$`},
+		{one(2, -1, -1, 0), `^the start has x = 2, no move changes that, and the goal needs otherwise$`},
+		{induction.Reason, `has x from (3 to 5|0 to 2)`},
+	} {
+		if !regexp.MustCompile(c[1]).MatchString(c[0]) {
+			t.Errorf("got %q, want %s", c[0], c[1])
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"context"
 	"fmt"
 	"math/big"
 	"slices"
@@ -9,6 +10,8 @@ import (
 	"github.com/decant/decant/internal/check/invariant"
 	"github.com/decant/decant/internal/check/reference"
 	"github.com/decant/decant/internal/ir"
+	"github.com/decant/decant/internal/plan/analysis/task"
+	"github.com/decant/decant/internal/work"
 )
 
 const (
@@ -19,7 +22,12 @@ const (
 // explain says in a sentence how an invariant rules out the goal.
 func explain(s *ir.System, inv invariant.Invariant, clashes []invariant.Clash) string {
 	var facts, endings []string
+	seen := map[invariant.Clash]bool{}
 	for _, clash := range clashes {
+		if seen[clash] || len(facts) > maxNamed { // each takes a pass over the variables
+			continue
+		}
+		seen[clash] = true
 		fact, ending := describe(s, inv, clash)
 		if !slices.Contains(facts, fact) {
 			facts = append(facts, fact)
@@ -57,7 +65,8 @@ func describe(s *ir.System, inv invariant.Invariant, clash invariant.Clash) (kep
 		!slices.ContainsFunc(s.Start, func(start int) bool { return start%stride != 0 }):
 		return fmt.Sprint("every amount stays ", multipleOf, stride), missed
 	case !isPlain(g, clash.Expr):
-		return "an expression in the goal keeps its remainder", otherwise
+		vars := task.VariablesIn(g, clash.Expr, work.Of(context.Background()))
+		return "no move changes the remainder of a part of the goal that reads " + names(g, vars), otherwise
 	case g.Op(clash.Expr) == ir.OpVar:
 		v := g.K(clash.Expr)
 		if lo, hi := g.Bounds(g.Var(v)); s.ValueNames[v] != nil && (inv.Strides[v] == 0 || inv.Strides[v] > hi-lo) {
@@ -165,17 +174,58 @@ func abridge(parts []string, separator, rest string) string {
 	return strings.Join(parts, separator)
 }
 
-// explainRegion says in a sentence what IC3 found.
-func explainRegion(region reference.Region) string {
-	const closed = " holds at the start, is kept by every move, and rules out the goal"
-	switch count := len(region.Boxes); {
-	case count == 0:
-		return "no state that is allowed, and that keeps the sums and remainders that every move keeps, meets the goal"
-	case region.Inside && count > 1:
-		return fmt.Sprintf("every position that can be reached is of one of %d kinds, and no position of those kinds meets the goal", count)
-	case region.Inside, count == 1:
-		return "a condition on the state" + closed
-	default:
-		return fmt.Sprintf("a condition of %d clauses", count) + closed
+// names lists the first few of some variables.
+func names(g *ir.Graph, vars []int32) string {
+	slices.Sort(vars)
+	return list(len(vars), maxNamed-1, func(i int) string { return g.Name(int(vars[i])) })
+}
+
+// explainRegion says in a sentence what IC3 found, among the states that keep an invariant.
+func explainRegion(s *ir.System, inv invariant.Invariant, region reference.Region) string {
+	var vars []int32
+	for v, stride := range inv.Strides {
+		if stride != 1 || slices.ContainsFunc(inv.Sums, func(sum invariant.Sum) bool { return sum.Coefs[v] != 0 }) {
+			vars = append(vars, int32(v))
+		}
 	}
+	given := ""
+	if len(vars) > 0 {
+		given = ", given the sums or remainders of " + names(s.Graph, vars) + " that no move changes"
+	}
+	count := len(region.Boxes)
+	var smallest reference.Box
+	if count > 0 {
+		smallest = slices.MinFunc(region.Boxes, func(a, b reference.Box) int { return len(a) - len(b) })
+	}
+	box := list(len(smallest), maxNamed, func(i int) string { return spellSide(s, smallest[i]) })
+	switch {
+	case box == "":
+		return "no position that is allowed meets the goal" + given
+	case region.Inside && count > 1:
+		return fmt.Sprintf("every position that can be reached is of one of %d kinds, none of which meets the goal%s. One kind has %s", count, given, box)
+	case region.Inside:
+		return "every position that can be reached has " + box + ", and no such position meets the goal" + given
+	case count > 1:
+		return fmt.Sprintf("every goal is of one of %d kinds of position, the start is of none, and no move leads into them from outside%s. One kind has %s",
+			count, given, box)
+	}
+	return "every goal has " + box + ", the start does not, and no move brings that about" + given
+}
+
+// spellSide says that a variable is within bounds.
+func spellSide(s *ir.System, side reference.Side) string {
+	g, name := s.Graph, s.Graph.Name(side.Var)
+	lo, hi := g.Bounds(g.Var(side.Var))
+	from, to := max(side.Lo, lo), min(side.Hi, hi)
+	switch named := s.ValueNames[side.Var]; {
+	case named != nil && from == to:
+		return named[from-lo]
+	case named != nil && from < to:
+		return "one of [" + abridge(named[from-lo:to-lo+1], ", ", "...") + "]"
+	case from == to && g.IsBool(g.Var(side.Var)):
+		return fmt.Sprint(name, " = ", from == 1)
+	case from == to:
+		return fmt.Sprint(name, " = ", from)
+	}
+	return fmt.Sprint(name, " from ", from, " to ", to)
 }

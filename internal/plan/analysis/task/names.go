@@ -1,6 +1,9 @@
 package task
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Name returns that of a variable, for a person.
 func (t *Task) Name(v int32) string {
@@ -29,35 +32,57 @@ func (t *Task) Describe(f Fact) string {
 	return t.Name(f.Var)
 }
 
+// Spell is [Task.Describe] for the middle of a sentence, where the bare name of a flag does not read as a statement.
+func (t *Task) Spell(f Fact) string {
+	if t.IsFlag(f.Var) && t.Sources[f.Var].Var >= 0 {
+		return fmt.Sprint(t.Name(f.Var), " = ", f.Value == 1)
+	}
+	return t.Describe(f)
+}
+
 // explainMutex says how the mutexes rule out the start or the goal.
 func (t *Task) explainMutex(start []Fact) string {
-	const how = "even if the variables are followed only two at a time, "
-	real := func(f Fact) bool { return t.Sources[f.Var].Var >= 0 }
+	const how = ", as following the variables two at a time shows"
 	if len(start) > 0 && t.Allows(start[0], start) { // so the last pass went forwards
-		for _, f := range t.Goal {
-			if real(f) && !t.Allows(f, nil) {
-				return how + "no moves bring about " + t.Describe(f) + ", which the goal needs"
+		moves := "no moves"
+		if len(t.Derivation.Passes) > 1 { // it left out those that lead to dead ends
+			moves = "no moves that keep the goal within reach"
+		}
+		if what := t.mutexAmong(t.Goal); what != "" {
+			return "the goal needs " + what + ", and " + moves + " bring that about" + how
+		}
+		for _, way := range t.Derivation.Free {
+			marks := slices.ContainsFunc(way.Effects, func(f Fact) bool { return !t.isReal(f) && !t.Allows(f, nil) })
+			if !marks {
+				continue
 			}
-		}
-		for i, f := range t.Goal {
-			for _, other := range t.Goal[:i] {
-				if real(f) && t.Mutexes.Has(t.Index(f), t.Index(other)) {
-					return how + "no moves bring about both " + t.Describe(other) + " and " + t.Describe(f) + ", which the goal needs"
-				}
-			}
-		}
-	}
-	for _, f := range start {
-		if real(f) && !t.Allows(f, nil) {
-			return how + "no moves lead to the goal from " + t.Describe(f) + ", which holds at the start"
-		}
-	}
-	for i, f := range start {
-		for _, other := range start[:i] {
-			if real(f) && t.Mutexes.Has(t.Index(f), t.Index(other)) {
-				return how + "no moves lead to the goal from " + t.Describe(other) + " together with " + t.Describe(f) + ", as at the start"
+			if what := t.mutexAmong(way.Pre); what != "" {
+				return "each way to meet the goal needs something that " + moves + " bring about, such as " + what + how
 			}
 		}
 	}
-	return how + "no moves lead to the goal"
+	if what := t.mutexAmong(start); what != "" {
+		return "the start has " + what + ", and no moves lead from that to the goal" + how
+	}
+	return "no moves lead from the start to the goal" + how
+}
+
+func (t *Task) isReal(f Fact) bool { return t.Sources[f.Var].Var >= 0 }
+
+// mutexAmong spells one of some facts, or else two, that the mutexes rule out. It returns "" if there are none.
+func (t *Task) mutexAmong(facts []Fact) string {
+	facts = slices.DeleteFunc(slices.Clone(facts), func(f Fact) bool { return !t.isReal(f) })
+	for _, f := range facts {
+		if !t.Allows(f, nil) {
+			return t.Spell(f)
+		}
+	}
+	for i, f := range facts {
+		for _, other := range facts[:i] {
+			if t.Mutexes.Has(t.Index(f), t.Index(other)) {
+				return t.Spell(other) + " together with " + t.Spell(f)
+			}
+		}
+	}
+	return ""
 }

@@ -16,8 +16,18 @@ func (t *Task) Conjuncts(condition ir.Ref) []ir.Ref {
 }
 
 // Mentions returns the variables of the view that occur in an expression of the system, ascending.
-func (t *Task) Mentions(expression ir.Ref, meter *work.Meter) (vars []int32) {
-	g, visited := t.System.Graph, map[ir.Ref]bool{}
+func (t *Task) Mentions(expression ir.Ref, meter *work.Meter) []int32 {
+	vars := VariablesIn(t.System.Graph, expression, meter)
+	for i, v := range vars {
+		vars[i] = t.viewOf[v]
+	}
+	slices.Sort(vars)
+	return vars
+}
+
+// VariablesIn returns the variables of a graph that occur in an expression, in no order.
+func VariablesIn(g *ir.Graph, expression ir.Ref, meter *work.Meter) (vars []int32) {
+	visited := map[ir.Ref]bool{}
 	for stack := []ir.Ref{expression}; len(stack) > 0; {
 		r := stack[len(stack)-1].Node()
 		stack = stack[:len(stack)-1]
@@ -26,10 +36,9 @@ func (t *Task) Mentions(expression ir.Ref, meter *work.Meter) (vars []int32) {
 			visited[r] = true
 			stack = append(stack, g.Args(r)...)
 			if g.Op(r) == ir.OpVar {
-				vars = append(vars, t.viewOf[g.K(r)])
+				vars = append(vars, int32(g.K(r)))
 			}
 		}
 	}
-	slices.Sort(vars)
 	return vars
 }
