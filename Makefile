@@ -8,6 +8,8 @@ nested := $(shell find . -mindepth 2 -name go.mod -exec dirname {} \;)
 platforms := windows/amd64 darwin/arm64 js/wasm
 # Nothing that is compiled for them is run, so it need not be optimised.
 foreign := GOFLAGS="$$(go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false'"
+# Staticcheck analyses every dependency again, which takes minutes for the few files of another module or platform.
+shallow := --disable=staticcheck
 
 .PHONY: check lint cross test test-nested race fuzz bench
 .NOTPARALLEL:
@@ -15,8 +17,10 @@ foreign := GOFLAGS="$$(go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false'"
 check: lint cross test race
 
 lint:
-	for module in . $(nested); do (cd $$module && go vet ./... && $(GOLANGCI_LINT) run ./...) || exit; done
-	$(foreign) scripts/lint-platforms.sh $(GOLANGCI_LINT) $(platforms)
+	for module in . $(nested); do go vet -C $$module ./... || exit; done
+	$(GOLANGCI_LINT) run ./...
+	for module in $(nested); do (cd $$module && $(GOLANGCI_LINT) run $(shallow) ./...) || exit; done
+	$(foreign) scripts/lint-platforms.sh $(GOLANGCI_LINT) $(shallow) $(platforms)
 
 cross:
 	for platform in $(platforms); do $(foreign) GOOS=$${platform%/*} GOARCH=$${platform#*/} go build ./... || exit; done
