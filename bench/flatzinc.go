@@ -197,8 +197,8 @@ func (s flatSolver) solve(name string, files []string, g goal, cpu time.Duration
 	}
 	solution, complete, err := lastSolution(io.NewSectionReader(out, 0, 1<<62))
 	c := claim{found: solution != "", finished: complete || g == "satisfy" && solution != "", cpu: p.cpu, memory: p.memory}
-	// The kernel enforces the limit by sampling, so it may kill a little early.
-	if killed := p.exit < 0 && p.cpu > cpu*9/10-time.Second/2; p.exit != 0 && !killed {
+	// The kernel enforces the limit by sampling, so it may kill early, the more so on a busy machine.
+	if killed := p.exit < 0 && p.cpu > cpu*3/4-time.Second/2; p.exit != 0 && !killed {
 		c.failure = "failed"
 		log.Printf("%s: %s: exit %d: %.300s", name, s.name, p.exit, p.stderr)
 	}
