@@ -19,7 +19,7 @@ func TestTimeoutHoldsUnderWebAssembly(t *testing.T) {
 	node := tooltest.Require(t, "node")
 	t.Parallel()
 	program := filepath.Join(t.TempDir(), "deadline.wasm")
-	// These are the flags of "make cross": they compile sooner, and share its cache.
+	// These are the flags of "make cross": they compile sooner, and share the cache of that and of linting.
 	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=all=-N -l -dwarf=false", "-o", program, "./testdata/deadline")
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if out, err := build.CombinedOutput(); err != nil {
