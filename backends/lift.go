@@ -88,6 +88,9 @@ func (s *liftedSession) KeepEager() { s.encoder.KeepEager() }
 // Divides reports whether the session has propagators for arithmetic in which divisibility matters.
 func (s *liftedSession) Divides() bool { return s.encoder.Divides() }
 
+// Vast reports whether the session has propagators for a variable with too many values to go through.
+func (s *liftedSession) Vast() bool { return s.encoder.Vast() }
+
 // Follow has the builtin solver take turns with a suggested search.
 func (s *liftedSession) Follow(ctx context.Context, g *ir.Graph, search ir.Search) error {
 	if s.broken == nil {

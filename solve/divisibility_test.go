@@ -27,3 +27,15 @@ func TestDivisibilityOverWideDomains(t *testing.T) {
 		t.Errorf("got %+v, %v; want a gap of 4", got, err)
 	}
 }
+
+// The demand would follow the capacity up a value at a time.
+func TestTinyModelOverVastDomains(t *testing.T) {
+	const most = 1 << 24
+	k, m := model.Const, model.New()
+	start, demand, capacity := m.Int("start", 0, most), m.Int("demand", 1, most), m.Int("capacity", 0, most)
+	tasks := []model.Task{{Start: k(5), Duration: m.Int("duration", 1, 2)}, {Start: start, Duration: k(most)}}
+	m.Add(model.Cumulative(tasks, []model.Int{demand, capacity}, capacity), start.Le(k(5)))
+	if got, err := solve.Satisfy(t.Context(), m); err != nil || got.Status != solve.Unsolvable {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

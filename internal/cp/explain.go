@@ -11,10 +11,11 @@ import (
 
 // MinThen returns the lower bound that v had when the inference that is being explained was made.
 func (e *Engine) MinThen(v View) int {
-	bound := e.mins[v.Var]
+	bound, steps := e.mins[v.Var], 0
 	for i := e.vars[v.Var].latest; i >= e.then; i = e.events[i].previous {
-		bound = e.events[i].from
+		bound, steps = e.events[i].from, steps+1
 	}
+	e.host.Tick(steps / stepsPerTick)
 	return v.Scale*bound + v.Offset
 }
 
@@ -30,10 +31,11 @@ func (e *Engine) eventFor(f Fact) int32 {
 	if f.Min <= v.root {
 		return noEvent
 	}
-	i := v.latest
-	for e.events[i].from >= f.Min {
+	i, steps := v.latest, 0
+	for ; e.events[i].from >= f.Min; steps++ {
 		i = e.events[i].previous
 	}
+	e.host.Tick(steps / stepsPerTick)
 	return i
 }
 

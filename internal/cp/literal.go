@@ -126,7 +126,11 @@ func (e *Engine) mean(t threshold) {
 	e.Grow(thresholdBytes)
 }
 
-const thresholdBytes = 48
+const (
+	thresholdBytes = 48
+	// stepsPerTick is for walks along the thresholds or the events of one variable, which are long only if its bound creeps.
+	stepsPerTick = 16
+)
 
 // attachAll takes in the thresholds that the caller has attached, on the root level.
 func (e *Engine) attachAll() bool {
@@ -163,7 +167,9 @@ func (e *Engine) attachAll() bool {
 func (e *Engine) attach(f Fact, l cdcl.Lit) {
 	for _, side := range e.sides(f, l) {
 		v := &e.vars[side.Var]
-		v.thresholds = slices.Insert(v.thresholds, firstAbove(v.thresholds, side.Min), side)
+		at := firstAbove(v.thresholds, side.Min)
+		v.thresholds = slices.Insert(v.thresholds, at, side)
+		e.host.Tick((len(v.thresholds) - at) / stepsPerTick)
 		e.mean(side)
 	}
 }

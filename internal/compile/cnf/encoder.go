@@ -75,6 +75,7 @@ type Encoder struct {
 	linearVars map[ir.Ref]cp.Var
 	relations  map[relationKey]*cp.Relation
 	divides    bool
+	vast       bool
 	relaxation relaxation
 	schedules
 

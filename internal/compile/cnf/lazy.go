@@ -17,6 +17,9 @@ func (e *Encoder) isLazy() bool { return e.opts.Propagators != nil }
 // Divides reports whether propagators have been given a product, a division, or an equation with a multiple of a wide integer.
 func (e *Encoder) Divides() bool { return e.divides }
 
+// Vast reports whether propagators have been given a variable that, without them, would have bits and no thresholds.
+func (e *Encoder) Vast() bool { return e.vast }
+
 // noteEquation is told of each sum whose exact value propagators must meet.
 func (e *Encoder) noteEquation(linear ir.Ref) {
 	for i, arg := range e.g.Args(linear) {
@@ -195,6 +198,7 @@ func (e *Encoder) trackVariable(x *integer) cp.View {
 	if v.oneHot || x.kind == kindVariable && x.size <= 2*fewThresholds {
 		e.completeOrder(x)
 	}
+	e.vast = e.vast || x.size > defaultLimits.unary
 	y := solver.NewInt(x.values, cp.Decision)
 	for _, k := range v.thresholds {
 		solver.Attach(x.order.get(x, k).lit, y.View().AtLeast(k+1))

@@ -1,5 +1,6 @@
 // Bounds say nothing of divisibility: propagators refute x = 2y, x = 2z + 1 one value at a time, where a circuit does
 // so on the lowest bit. So a slow check of a small model with such arithmetic takes turns with a bit-blasted twin.
+// Any constraints that feed each other can creep like that, so a tiny model gets one for a vast variable alone.
 
 package session
 
@@ -15,6 +16,7 @@ import (
 
 const (
 	twinNodes  = 4000 // the most of a graph that gets a twin
+	tinyNodes  = 200
 	twinMemory = 32 << 20
 	twinDelay  = 100 * time.Millisecond
 	// The one that did not answer the last race gets this share of the next. The twin's falls as it works in vain.
@@ -27,6 +29,8 @@ type twin struct {
 	facts    []ir.Ref
 	told     int // of the facts
 	spent    time.Duration
+	waited   time.Duration // the work of checks that were given up, which counts towards its delay
+	tiny     bool
 	leads    bool
 	retired  bool
 }
@@ -34,8 +38,11 @@ type twin struct {
 // hasTwin reports whether the session's checks are races.
 func (s *Session) hasTwin(ctx context.Context) bool {
 	inner, _ := s.unwrapped(ctx)
-	lazy, ok := inner.(interface{ Divides() bool })
-	return ok && lazy.Divides() && !s.twin.retired
+	lazy, ok := inner.(interface {
+		Divides() bool
+		Vast() bool
+	})
+	return ok && !s.twin.retired && (lazy.Divides() || s.twin.tiny && lazy.Vast())
 }
 
 // tellTwin notes constraints, for as long as there may be a twin.
@@ -44,6 +51,7 @@ func (s *Session) tellTwin(constraints []ir.Ref) {
 		s.retireTwin()
 	}
 	if !s.twin.retired {
+		s.twin.tiny = s.Graph.Len() <= tinyNodes || s.twin.tiny && s.Graph.Len() <= twinNodes
 		s.twin.facts = append(s.twin.facts, constraints...)
 	}
 }
@@ -68,14 +76,16 @@ func (s *Session) ask(outer context.Context, assumptions []ir.Ref) (answer backe
 		return s.inner.Check(outer, terms...)
 	}
 	own := work.Task{Run: func(ctx context.Context) bool {
-		answer, err = s.inner.Check(ctx, terms...)
+		if answer, err = s.inner.Check(ctx, terms...); err != nil {
+			s.twin.waited += work.Of(ctx).Spent()
+		}
 		return true
 	}}
 	var second backends.Answer
 	answered, failed := false, false
 	before := s.twin.spent
 	share := func(spent time.Duration) float64 { return lesserShare / (1 + (before + spent).Seconds()) }
-	other := work.Task{Delay: twinDelay, Share: share, Run: func(ctx context.Context) bool {
+	other := work.Task{Delay: max(twinDelay-s.twin.waited, 0), Share: share, Run: func(ctx context.Context) bool {
 		defer func() { s.twin.spent += work.Of(ctx).Spent() }()
 		if failed = s.loadTwin(outer) != nil; failed {
 			return false
