@@ -7,12 +7,14 @@ import (
 
 	"github.com/decant/decant/backends/builtin"
 	"github.com/decant/decant/internal/testutil/tasktest"
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/solve"
 )
 
 // The plan has 300 moves, and they fit in one step.
 func TestAnyPlanBySATNeedsNoStepForEachMove(t *testing.T) {
+	testsize.Long(t)
 	t.Parallel()
 	const switches = 300
 	for name, options := range map[string][]solve.Option{
@@ -76,6 +78,7 @@ func TestAnyPlanIsTheSameInEveryRun(t *testing.T) {
 
 // Exists-step horizons alone would work up from 5 steps.
 func TestAnyPlanBySATUsesTheSystemsLowerBound(t *testing.T) {
+	testsize.Long(t)
 	t.Parallel()
 	const far = 1_000_000
 	s := model.NewSystem[string]()

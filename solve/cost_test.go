@@ -10,6 +10,7 @@ import (
 
 	"github.com/decant/decant/internal/testutil/proptest"
 	"github.com/decant/decant/internal/testutil/tasktest"
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/solve"
 	"github.com/decant/decant/verify"
@@ -181,6 +182,7 @@ func dawdler(turn int) *model.System[string] {
 
 // The system has 28 states, and billions once the limit is counted in them.
 func TestAHighSecondLimitDoesNotMultiplyTheStates(t *testing.T) {
+	testsize.Long(t)
 	t.Parallel()
 	for _, engine := range []solve.Engine{solve.SAT, solve.AStar, solve.Auto} {
 		options := []solve.Option{solve.WithEngine(engine), solve.WithMaxMemory(64 << 20)}

@@ -3,6 +3,7 @@ package solve_test
 import (
 	"testing"
 
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/model"
 	"github.com/decant/decant/solve"
 )
@@ -10,13 +11,14 @@ import (
 // Bounds alone would go through these domains a value at a time.
 func TestDivisibilityOverWideDomains(t *testing.T) {
 	k := model.Const
-	for threads := 1; threads <= 2; threads++ {
+	for threads := 2; threads > 0; threads-- {
 		m := model.New()
 		x := m.Int("x", 0, 1<<30)
 		m.Add(x.Mod(k(2)).Eq(k(0)), x.Mod(k(4)).Eq(k(1)))
 		if got, err := solve.Satisfy(t.Context(), m, solve.WithThreads(threads)); err != nil || got.Status != solve.Unsolvable {
 			t.Errorf("on %d threads: got %+v, %v", threads, got, err)
 		}
+		testsize.Long(t) // only two threads can race
 	}
 
 	m := model.New()
@@ -30,6 +32,7 @@ func TestDivisibilityOverWideDomains(t *testing.T) {
 
 // The demand would follow the capacity up a value at a time.
 func TestTinyModelOverVastDomains(t *testing.T) {
+	testsize.Long(t)
 	const most = 1 << 24
 	k, m := model.Const, model.New()
 	start, demand, capacity := m.Int("start", 0, most), m.Int("demand", 1, most), m.Int("capacity", 0, most)

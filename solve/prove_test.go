@@ -40,6 +40,7 @@ func proveAgrees[M comparable](t proptest.T, s *model.System[M], graph *puzzlete
 }
 
 func TestProveAgreesWithBruteForce(t *testing.T) {
+	testsize.Long(t)
 	verdicts := map[solve.Status]int{}
 	proptest.Check(t, 30, func(t *rapid.T) {
 		level, amounts, own := puzzletest.Sort(t), puzzletest.Jugs(t), puzzletest.System(t)

@@ -16,6 +16,7 @@ import (
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/testutil/modeltest"
 	"github.com/decant/decant/internal/testutil/proptest"
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/internal/unwrap"
 	"github.com/decant/decant/internal/work"
 	"github.com/decant/decant/model"
@@ -126,6 +127,7 @@ func TestSessionKeepsItsFormula(t *testing.T) {
 }
 
 func TestSessionDropsAFormulaThatAssumptionsHaveSwollen(t *testing.T) {
+	testsize.Long(t)
 	m := model.New()
 	xs, opened := m.Ints("x", 40, 0, 3), 0
 	s := solve.NewSession(m, solve.WithBackend(counted{builtin.New(), &opened}))

@@ -18,6 +18,7 @@ import (
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/testutil/modeltest"
 	"github.com/decant/decant/internal/testutil/proptest"
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/internal/testutil/tooltest"
 	"github.com/decant/decant/internal/unwrap"
 	"github.com/decant/decant/model"
@@ -76,6 +77,7 @@ func compareWithBruteForce(t *rapid.T, backend backends.Backend, op ir.Op) {
 }
 
 func TestWholeSolutionSets(t *testing.T) {
+	testsize.Long(t)
 	tooltest.Require(t, "z3")
 	for _, op := range slices.Concat(modeltest.IntOps, modeltest.BoolOps, modeltest.GlobalOps) {
 		t.Run(modeltest.OpName(op), func(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/decant/decant/internal/testutil/proptest"
+	"github.com/decant/decant/internal/testutil/testsize"
 )
 
 // hurried reaches every periodic task within a few conflicts.
@@ -66,6 +67,7 @@ func checkModel(t proptest.T, s interface{ Value(int32) bool }, clauses [][]int3
 }
 
 func TestRandomCallsAgainstBruteForce(t *testing.T) {
+	testsize.Long(t)
 	proptest.Check(t, 1500, func(t *rapid.T) {
 		variables := proptest.Between(t, 3, 12)
 		tune := hurried

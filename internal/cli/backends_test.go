@@ -9,10 +9,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/internal/testutil/tooltest"
 )
 
 func TestBackendsFindKnownOptima(t *testing.T) {
+	testsize.Long(t)
 	for backend, program := range map[string]string{
 		"z3": "z3", "cvc5": "cvc5", "cadical": "cadical", "minisat": "minisat", "cryptominisat": "cryptominisat5",
 		"dimacs:cadical {}": "cadical",
@@ -46,7 +48,8 @@ func TestMisbehavingBackendGivesNoAnswer(t *testing.T) {
 		{"deaf", `dimacs:sh -c 'echo s UNSATISFIABLE; exit 20'`, "0", 4, "without reading"},
 		{"deaf to SMT", `smtlib:sh -c 'echo unsat'`, "0", 4, "unsat"},
 		{"hang", `dimacs:sh -c 'sleep 600' {}`, "200ms", 3, "timeout"},
-		{"Ctrl-C", `dimacs:sh -c 'echo busy; kill -INT $PPID; sleep 600' {}`, "0", 3, "interrupted; the last words"},
+		// It writes more than a pipe holds, so some has been read when the signal comes.
+		{"Ctrl-C", `dimacs:sh -c 'yes c busy | head -n 40000; kill -INT $PPID; sleep 600' {}`, "0", 3, "interrupted; the last words"},
 		{"SIGTERM", `smtlib:sh -c 'kill -TERM $PPID; sleep 600'`, "0", 3, "interrupted"},
 		{"missing", "dimacs:decant-no-such-solver", "0", 2, "no program"},
 	} {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/decant/decant/internal/game"
 	"github.com/decant/decant/internal/plan"
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/puzzles/pddl"
 	"github.com/decant/decant/solve"
 )
@@ -33,6 +34,7 @@ func runJSON(t *testing.T, args ...string) (exitCode, map[string]any) {
 }
 
 func TestPDDLExpectedAnswers(t *testing.T) {
+	testsize.Long(t)
 	const samples = "../../testdata/pddl"
 	table, err := os.ReadFile(samples + "/EXPECTED.tsv")
 	if err != nil {
@@ -104,6 +106,7 @@ func TestAHintThatMeetsItsBoundSaysSo(t *testing.T) {
 
 // Walking on the grid is free, so most walks begin some cheapest plan.
 func TestHintsLeadToTheGoalWhereMovesAreFree(t *testing.T) {
+	testsize.Long(t)
 	const (
 		domain = `(define (domain grid) (:predicates (at ?a) (next ?a ?b) (got ?a)) (:functions (total-cost))
 (:action go :parameters (?a ?b) :precondition (and (at ?a) (or (next ?a ?b) (next ?b ?a))) :effect (and (not (at ?a)) (at ?b)))

@@ -161,6 +161,7 @@ func cover() *model.Model {
 }
 
 func TestWorkersAreDeterministicAndStopOnRequest(t *testing.T) {
+	testsize.Long(t)
 	var first []string
 	for _, limit := range []int{1000, 1000, 2} {
 		backend := &dawdling{Backend: builtin.New()}

@@ -123,6 +123,7 @@ var gallery = []struct {
 }
 
 func TestGallery(t *testing.T) {
+	testsize.Long(t)
 	for _, c := range gallery {
 		t.Run(c.name, func(t *testing.T) {
 			s := load(t, readExample(t, c.name), c.set)

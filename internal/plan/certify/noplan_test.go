@@ -23,6 +23,7 @@ import (
 	"github.com/decant/decant/internal/plan/analysis/weight"
 	"github.com/decant/decant/internal/testutil/proptest"
 	"github.com/decant/decant/internal/testutil/tasktest"
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/internal/work"
 	"github.com/decant/decant/internal/work/budget"
 )
@@ -132,6 +133,7 @@ func nearMiss(t *rapid.T, real *task.Task) *task.Task {
 }
 
 func TestLemmasOfNoPlanAreAcceptedOnlyIfTrue(t *testing.T) {
+	testsize.Long(t)
 	accepted, rejected := map[string]int{}, map[string]int{}
 	kindOf := func(text string) string { return strings.Fields(text)[0] }
 	proptest.Check(t, 400, func(t *rapid.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/decant/decant/internal/plan/analysis"
 	"github.com/decant/decant/internal/testutil/proptest"
 	"github.com/decant/decant/internal/testutil/tasktest"
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/model"
 )
 
@@ -40,6 +41,7 @@ func TestDescentAloneFindsTheLeastCost(t *testing.T) {
 
 // The dials turn for free, in more ways than deepening could exhaust, and the prices do not see the wide variable.
 func TestSATEndsAmongFreeMoves(t *testing.T) {
+	testsize.Long(t)
 	const far = 1 << 20
 	s := model.NewSystem[string]()
 	at, c := s.Int("at", 0, 2*far, 0), model.Const

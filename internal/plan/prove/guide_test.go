@@ -19,6 +19,7 @@ import (
 	"github.com/decant/decant/internal/testutil/deadendtest"
 	"github.com/decant/decant/internal/testutil/proptest"
 	"github.com/decant/decant/internal/testutil/tasktest"
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/model"
 )
 
@@ -146,6 +147,7 @@ func TestImagesOfCubesHoldTheImagesOfTheirStates(t *testing.T) {
 }
 
 func TestImagesSaveQueries(t *testing.T) {
+	testsize.Long(t)
 	const holes = 4
 	pigeons := model.NewSystem[int]()
 	var free []model.Bool

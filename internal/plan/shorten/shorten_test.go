@@ -11,6 +11,7 @@ import (
 	"github.com/decant/decant/internal/ir"
 	"github.com/decant/decant/internal/testutil/proptest"
 	"github.com/decant/decant/internal/testutil/tasktest"
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/internal/work"
 )
 
@@ -42,6 +43,7 @@ func reachesGoal(g *tasktest.Graph, moves []int) bool {
 }
 
 func TestNoNeedlessMoveIsLeft(t *testing.T) {
+	testsize.Long(t)
 	t.Parallel()
 	proptest.Check(t, 400, func(t *rapid.T) {
 		system := tasktest.Random(t)

@@ -16,6 +16,7 @@ import (
 	"github.com/decant/decant/internal/plan/unroll/layers"
 	"github.com/decant/decant/internal/testutil/proptest"
 	"github.com/decant/decant/internal/testutil/tasktest"
+	"github.com/decant/decant/internal/testutil/testsize"
 	"github.com/decant/decant/internal/work"
 	"github.com/decant/decant/internal/work/budget"
 	"github.com/decant/decant/model"
@@ -72,6 +73,7 @@ func dials(t *rapid.T) tasktest.Sample {
 
 // Each pair of operators is forced into each step, since a solver left to itself might never try them together.
 func TestEverySolutionIsAPlan(t *testing.T) {
+	testsize.Long(t)
 	t.Parallel()
 	parallel := 0
 	proptest.Check(t, 300, func(t *rapid.T) {
@@ -103,6 +105,7 @@ func TestEverySolutionIsAPlan(t *testing.T) {
 }
 
 func TestEveryPlanIsASolutionWithOneMoveAStep(t *testing.T) {
+	testsize.Long(t)
 	t.Parallel()
 	proptest.Check(t, 200, func(t *rapid.T) {
 		s := tasktest.Draw(t)
@@ -187,6 +190,7 @@ func TestAStepMayDisableItsOwnMoves(t *testing.T) {
 }
 
 func TestTheGuideNeedsFewConflicts(t *testing.T) {
+	testsize.Long(t)
 	t.Parallel()
 	got, err := ask(t.Context(), analysis.New(tasktest.Open(tasktest.Gripper(20)), analysis.Options{}), nil, session.Settings{})
 	if err != nil || !got.Found() || got.Stats.Conflicts > 20_000 {
