@@ -16,8 +16,6 @@ shallow := --disable=staticcheck
 
 check: lint cross test race
 
-# The linter spends much of its time collecting garbage. This takes it to about 2 GB.
-lint: export GOGC = 400
 lint:
 	for module in . $(nested); do go vet -C $$module ./... || exit; done
 	$(GOLANGCI_LINT) run ./...

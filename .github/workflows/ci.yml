@@ -26,4 +26,4 @@ jobs:
           go-version-file: go.mod
       - name: Let root read the checkout's history, which go build stamps
         run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/run
+      - run: .ci/run cross race
