@@ -72,7 +72,7 @@ func (r *run) inOrder(ctx context.Context, m ir.Model, costs []model.Int) (best 
 		if i == 0 {
 			best, err = optimize.Solve(ctx, r.Run, &m, func([]int) bool { return true }, r.report)
 		} else {
-			best.Objective, best.Bound = ir.NewEvaluator(g, best.Solution).Value(o.ref), bestBound(&m, nil)
+			best.Objective, best.Bound = ir.NewEvaluator(g, best.Solution).Value(o.ref), optimize.BestBound(&m, nil)
 			best, err = r.improve(ctx, m, best)
 		}
 		if err != nil || best.Solution == nil {

@@ -92,15 +92,3 @@ func noWorse(g *ir.Graph, sense ir.Sense, objective ir.Ref, value int) ir.Ref {
 	}
 	return g.LeConst(objective, value)
 }
-
-// bestBound returns a value of the objective that no solution of m beats. Unless p is nil, it must watch the objective.
-func bestBound(m *ir.Model, p *session.Problem) int {
-	lo, hi := m.Graph.Bounds(m.Objective)
-	if p != nil && p.Bounds != nil {
-		lo, hi = p.Bounds.Of(m.Objective).Lo, p.Bounds.Of(m.Objective).Hi
-	}
-	if m.Sense == ir.Maximize {
-		return hi
-	}
-	return lo
-}

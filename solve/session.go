@@ -119,7 +119,7 @@ func (s *Session) Optimize(ctx context.Context, assumptions ...model.Bool) (Resu
 		s.review(ctx, err)
 		return s.run.result(ctx, q.Graph, v, err)
 	}
-	best := optimize.Result{Solution: v.Values, Objective: s.problem.Evaluator.Value(q.Objective), Bound: bestBound(q.Model, s.problem)}
+	best := optimize.Result{Solution: v.Values, Objective: s.problem.Evaluator.Value(q.Objective), Bound: optimize.BestBound(q.Model, s.problem)}
 	s.run.Scheduler()(ctx,
 		work.Task{Run: func(ctx context.Context) bool { err = s.tighten(ctx, q, &best); return true }},
 		work.Task{Delay: keptAllowance, Run: func(context.Context) bool { return true }})

@@ -31,7 +31,8 @@ const fewestDecisions = 3
 
 // decisionsOf returns the expressions that a model's search names, or else its narrow variables, or else all.
 func decisionsOf(m *ir.Model, p *session.Problem) (decisions []ir.Ref) {
-	seen := map[int]bool{m.Objective.ID(): true}
+	seen := make([]bool, p.Source.Len())
+	seen[m.Objective.ID()] = true
 	add := func(x ir.Ref, most int) {
 		if bounds := p.Bounds.Of(x); !seen[x.ID()] && bounds.Lo < bounds.Hi && bounds.Hi-bounds.Lo <= most {
 			seen[x.ID()], decisions = true, append(decisions, x)

@@ -68,11 +68,7 @@ func (o *optimizer) descend(ctx context.Context) error {
 	if p.Bounds != nil && o.run.CountsWork() { // another backend would have to start afresh for each neighbourhood
 		o.decisions = decisionsOf(o.model, p)
 	}
-	lo, hi := o.model.Graph.Bounds(objective)
-	if p.Bounds != nil {
-		lo, hi = p.Bounds.Of(objective).Lo, p.Bounds.Of(objective).Hi
-	}
-	o.lower = min(o.sense*lo, o.sense*hi)
+	o.lower = o.sense * BestBound(o.model, p)
 	o.presolved = o.lower
 	o.bounded(o.sense * o.lower)
 	defer func() { o.bounded(o.sense * o.lower) }() // an iterator has no other way to tell the work of its last check
@@ -92,6 +88,18 @@ func (o *optimizer) descend(ctx context.Context) error {
 		return err
 	}
 	return o.tighten(ctx, p)
+}
+
+// BestBound returns a value of the objective that no solution of m beats. Unless p is nil, it must watch the objective.
+func BestBound(m *ir.Model, p *session.Problem) int {
+	lo, hi := m.Graph.Bounds(m.Objective)
+	if p != nil && p.Bounds != nil {
+		lo, hi = p.Bounds.Of(m.Objective).Lo, p.Bounds.Of(m.Objective).Hi
+	}
+	if m.Sense == ir.Maximize {
+		return hi
+	}
+	return lo
 }
 
 // load hands the problem to the backend, and tells it the cost.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/decant/decant/internal/compile/decompose"
 	"github.com/decant/decant/internal/ir"
 )
 
@@ -21,22 +22,7 @@ func (e *Encoder) choice(r ir.Ref, conditions []ir.Ref, items []view) *integer {
 
 // cases returns the items that an OpElement can pick, and when it does.
 func (e *Encoder) cases(r ir.Ref) (conditions, items []ir.Ref) {
-	index, all := e.g.Args(r)[0], e.g.Args(r)[1:]
-	for i, item := range all {
-		e.poll()
-		var condition ir.Ref
-		switch lo, hi := e.g.Bounds(index); {
-		case i == 0 && lo < 0:
-			condition = e.g.LeConst(index, i)
-		case i == len(all)-1 && hi > i:
-			condition = e.g.GeConst(index, i)
-		default:
-			condition = e.g.EqConst(index, i)
-		}
-		if condition != ir.False {
-			conditions, items = append(conditions, condition), append(items, item)
-		}
-	}
+	conditions, items = decompose.Cases(e.g, r, e.poll)
 	e.check(0)
 	return conditions, items
 }

@@ -3,6 +3,7 @@ package linearize
 import (
 	"slices"
 
+	"github.com/decant/decant/internal/compile/decompose"
 	"github.com/decant/decant/internal/cp/relax"
 	"github.com/decant/decant/internal/ir"
 )
@@ -100,33 +101,6 @@ func (b *builder) defineProduct(r, x, y ir.Ref) {
 	add(1, xHi, yHi)
 }
 
-// cases returns the items that an OpIf or OpElement can pick, and when it does.
-func (b *builder) cases(r ir.Ref) (conditions, items []ir.Ref) {
-	g := b.g
-	index, all := g.Args(r)[0], g.Args(r)[1:]
-	if g.Op(r) == ir.OpIf {
-		return []ir.Ref{index, index.Not()}, all
-	}
-	lo, hi := g.Bounds(index)
-	for i, item := range all {
-		var condition ir.Ref
-		switch b.poll(); {
-		case len(all) == 1:
-			condition = ir.True
-		case i == 0 && lo < 0:
-			condition = g.LeConst(index, i)
-		case i == len(all)-1 && hi > i:
-			condition = g.GeConst(index, i)
-		default:
-			condition = g.EqConst(index, i)
-		}
-		if condition != ir.False {
-			conditions, items = append(conditions, condition), append(items, item)
-		}
-	}
-	return conditions, items
-}
-
 // hasCases reports whether r is a choice whose conditions are few, and about one integer.
 func (b *builder) hasCases(r ir.Ref) bool {
 	op, args := b.g.Op(r), b.g.Args(r)
@@ -145,7 +119,7 @@ func (b *builder) defineChoice(r ir.Ref) {
 	if !b.hasCases(r) {
 		return
 	}
-	conditions, items := b.cases(r)
+	conditions, items := decompose.Cases(b.g, r, b.poll)
 	lo, hi := b.g.Bounds(r)
 	floor, ceiling := b.combine(scaled{-1, r}, scaled{lo, ir.True}), b.combine(scaled{1, r}, scaled{-hi, ir.True})
 	for i, item := range items {

@@ -7,6 +7,7 @@ package linearize
 import (
 	"slices"
 
+	"github.com/decant/decant/internal/compile/decompose"
 	"github.com/decant/decant/internal/cp/relax"
 	"github.com/decant/decant/internal/ir"
 )
@@ -128,7 +129,7 @@ func (b *builder) addNode(s *relax.Sum, coef int, r ir.Ref, need side) {
 		s.Add(s.Times(coef, hi-lo), b.column(b.greater(r)))
 	case b.isLookup(r):
 		s.AddConstant(coef, lo)
-		conditions, items := b.cases(r)
+		conditions, items := decompose.Cases(b.g, r, b.poll)
 		for i, item := range items {
 			if value, _ := g.Fixed(item); value != lo {
 				b.addNode(s, s.Times(coef, value-lo), conditions[i], need)

@@ -221,7 +221,7 @@ func (b *Bounds) run(ctx context.Context, allowed int) error {
 // wakeAround wakes a node and its parents, and reports whether it finished before the work reached limit.
 func (b *Bounds) wakeAround(id, limit int) bool {
 	b.wake(ir.RefOf(id))
-	for _, parent := range b.parents[b.firstParent[id]:b.firstParent[id+1]] {
+	for _, parent := range b.Parents(ir.RefOf(id)) {
 		if b.work >= limit {
 			return false
 		}

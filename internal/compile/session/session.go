@@ -139,10 +139,7 @@ func (s *Session) Minimise(ctx context.Context, cost ir.Ref, presolved int) erro
 	if err := s.ready(ctx); err != nil {
 		return err
 	}
-	inner := s.inner
-	if f, ok := inner.(foreign); ok {
-		inner, ctx = f.Session, work.Foreign(ctx, work.Interval)
-	}
+	inner, ctx := s.unwrapped(ctx)
 	if m, ok := inner.(minimiser); ok {
 		s.minimiser = m
 		return s.restate(m.Minimise(ctx, s.Graph, cost, presolved))

@@ -90,8 +90,8 @@ func (m *Merge) Puzzles() (all [][]Run) {
 	return all
 }
 
-// A line is what a table, CSV or a plot needs of [Run.MarshalJSON].
-type line struct {
+// A printed run is what a table, CSV or a plot needs of [Run.MarshalJSON].
+type printed struct {
 	Name, Contender, Status, Reason, Backend, Disagreement, Rules string
 	Number, Puzzles                                               int
 	Measure                                                       game.Aim
@@ -108,7 +108,7 @@ type line struct {
 const longestRun = 1e9
 
 func parseRun(text string) (Run, error) {
-	var l line
+	var l printed
 	if err := json.Unmarshal([]byte(text), &l); err != nil {
 		return Run{}, fmt.Errorf("not a whole line from compare --json: %w", err)
 	}
