@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -14,13 +16,14 @@ import (
 // A downward is a configuration of Fast Downward, or of its extension Scorpion.
 type downward struct {
 	search      string
-	conditional string // the search for tasks that the first does not support
+	conditional string // the search for tasks with conditional effects, on which the first would abort
 	h2          bool   // Scorpion's preprocessor runs first
 	// Translating is slow, being in Python, and is not counted unless this is set.
 	countTranslation bool
 }
 
-// Scorpion's configurations are those that its README recommends, with the time limits cut down.
+// Scorpion's configurations are those that its README recommends, with the time limits cut down. The README also sets
+// create_complete_transition_system, which Scorpion now refuses, as it decides that for itself.
 var (
 	lmcut           = downward{search: "astar(lmcut())"}
 	scorpionOptimal = downward{
@@ -29,7 +32,7 @@ var (
 			" saturator=perimstar, max_time=0.5, interval=10K, orders=greedy_orders())," +
 			" pruning=limited_pruning(pruning=atom_centric_stubborn_sets(), min_required_pruning_ratio=0.2))",
 		conditional: "astar(scp_online([projections(sys_scp(max_time=1, max_time_per_restart=0.2, max_pdb_size=2M, max_collection_size=20M," +
-			" pattern_type=interesting_non_negative, create_complete_transition_system=true), create_complete_transition_system=true)]," +
+			" pattern_type=interesting_non_negative))]," +
 			" saturator=perimstar, max_time=0.5, max_size=1M, interval=10K, orders=greedy_orders()))",
 	}
 	lama  = downward{search: landmarksAndFF + "lazy_greedy([hff,hlm], preferred=[hff,hlm], cost_type=one, reopen_closed=false)))"}
@@ -41,7 +44,6 @@ const (
 	landmarksAndFF = "let(hlm, landmark_sum(lm_factory=lm_reasonable_orders_hps(lm_rhw()), transform=adapt_costs(one), pref=false)," +
 		" let(hff, ff(transform=adapt_costs(one)), "
 	translationLimit = 30 * time.Second
-	exitUnsupported  = 34
 )
 
 var (
@@ -86,10 +88,8 @@ func (d downward) run(t *task, objective string) (a attempt, err error) {
 			sas = t.file("h2")
 		}
 	}
-	search := func(search string) bool {
-		return step("downward", "--search", search, "--internal-plan-file", t.file("peer"))
-	}
-	if !search(d.search) || p.exit == exitUnsupported && d.conditional != "" && !search(d.conditional) {
+	search, err := d.searchFor(sas)
+	if err != nil || !step("downward", "--search", search, "--internal-plan-file", t.file("peer")) {
 		return a, err
 	}
 	switch match := planCost.FindSubmatch(p.stdout); {
@@ -104,6 +104,30 @@ func (d downward) run(t *task, objective string) (a attempt, err error) {
 		a.failure = "exit " + strconv.Itoa(p.exit)
 	}
 	return a, nil
+}
+
+// searchFor picks the search that supports a translated task.
+func (d downward) searchFor(sas string) (string, error) {
+	if d.conditional == "" {
+		return d.search, nil
+	}
+	in, err := os.Open(sas)
+	if err != nil {
+		return "", err
+	}
+	defer in.Close()
+	lines := bufio.NewScanner(in)
+	for inOperator := false; lines.Scan(); {
+		switch line := lines.Bytes(); {
+		case string(line) == "begin_operator":
+			inOperator = lines.Scan() // skips the name
+		case string(line) == "end_operator":
+			inOperator = false
+		case inOperator && len(bytes.Fields(line)) > 4: // an effect is four numbers, and two more for each condition
+			return d.conditional, nil
+		}
+	}
+	return d.search, lines.Err()
 }
 
 // translate returns the path of the task in Fast Downward's format, or "" if the translator did not finish.
